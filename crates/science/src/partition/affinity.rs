@@ -1,13 +1,15 @@
-//! Affinity propagation (Frey and Dueck 2007): O(n²) a round, in 12n² bytes.
+//! Affinity propagation (Frey and Dueck 2007): O(n²) a round, in little more than 4n² bytes.
 //!
-//! A round updates a row's availabilities and then its responsibilities while the row is in cache,
-//! so it reads memory once.
+//! Most pairs are quiet: the candidate has never been the item's first choice, nor been sent a
+//! positive responsibility by it. A quiet pair's availability is the same down its whole column, and
+//! its responsibility follows from its similarity, so neither is stored. A round only reads their
+//! similarities, to wake those that are about to matter. The messages are those of the full method.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::izip;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use wide::f32x4;
+use wide::f32x16;
 
 use super::renumber_by_size;
 use crate::{Pool, Result, distance::DistanceMatrix, random::stream, require, text::count};
@@ -17,8 +19,9 @@ const MOST_ROUNDS: usize = 1000;
 const JITTER: f32 = 1e-5;
 /// Stands for 0 as an availability's target: decaying to 0 itself would meet slow subnormals.
 const NEARLY_ZERO: f32 = -1e-20;
-/// The similarity of the padding at the end of a row.
+/// Stands among the quiet similarities for a pair that is awake, and for padding.
 const NEVER: f32 = -1e30;
+const GROUP: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -103,25 +106,50 @@ pub async fn watch_affinity(
     })
 }
 
-/// What one item knows of every possible exemplar.
+/// The messages between an item and one candidate for its exemplar.
 #[derive(Clone)]
-struct Messages {
-    similarities: Vec<f32x4>,
-    responsibilities: Vec<f32x4>,
-    availabilities: Vec<f32x4>,
+struct Pair {
+    candidate: u32,
+    similarity: f32,
+    responsibility: f32,
+    availability: f32,
+}
+
+/// What one item knows of every candidate.
+#[derive(Clone)]
+struct Row {
+    quiet: Vec<f32x16>,
+    /// The item's pair with itself comes first.
+    awake: Vec<Pair>,
+    /// The damped mean of its best offers, which every quiet responsibility has had taken from it.
+    rival: f32,
 }
 
 /// The messages between all items.
 #[derive(Clone)]
 pub struct Propagation {
-    rows: Vec<Messages>,
+    rows: Vec<Row>,
     /// For each item, its responsibility to itself plus the positive ones that others send it.
-    support: Vec<f32x4>,
-    damping: f32,
+    support: Vec<f32>,
+    /// The availability of each candidate in its quiet pairs.
+    availabilities: Vec<f32x16>,
+    /// The share of its similarity that has reached a quiet responsibility: 1 − damping ^ rounds.
+    arrived: f32,
+    damping: Damping,
+}
+
+#[derive(Clone, Copy)]
+struct Damping(f32);
+
+impl Damping {
+    #[inline(always)]
+    fn mix(self, old: f32, new: f32) -> f32 {
+        self.0 * old + (1.0 - self.0) * new
+    }
 }
 
 impl Propagation {
-    /// Refuses so many items as would not fit, with their distances.
+    /// Refuses so many items as would not fit, with their distances and half of the pairs awake.
     pub fn reserve(items: usize, pool: &Pool) -> Result<()> {
         let what = format!("Affinity propagation on {} rows", count(items));
         pool.reserve(
@@ -149,12 +177,12 @@ impl Propagation {
             (0.5..=0.99).contains(&damping),
             "The damping is {damping}. Choose from 0.5 to 0.99."
         );
-        let (items, groups) = (distances.items(), distances.items().div_ceil(4));
+        let (items, groups) = (distances.items(), distances.items().div_ceil(GROUP));
         let unit = distance_of_preference(distances, preference);
         let row = |item: usize| {
             let mut random = stream(0, item);
-            let mut similarities = vec![f32x4::splat(NEVER); groups];
-            let cells: &mut [f32] = cast_slice_mut(&mut similarities);
+            let mut quiet = vec![f32x16::splat(NEVER); groups];
+            let cells: &mut [f32] = cast_slice_mut(&mut quiet);
             for (other, cell) in cells[..items].iter_mut().enumerate() {
                 let ratio = if other == item {
                     1.0
@@ -164,24 +192,39 @@ impl Propagation {
                 let cost = if squared { ratio * ratio } else { ratio };
                 *cell = -cost - JITTER * cost.max(1.0) * random.random::<f32>();
             }
-            let zeros = vec![f32x4::ZERO; groups];
-            Messages {
-                similarities,
-                responsibilities: zeros.clone(),
-                availabilities: zeros,
+            let own = Pair {
+                candidate: item as u32,
+                similarity: std::mem::replace(&mut cells[item], NEVER),
+                responsibility: 0.0,
+                availability: 0.0,
+            };
+            Row {
+                quiet,
+                awake: vec![own],
+                rival: 0.0,
             }
         };
         Ok(Self {
             rows: (0..items).map(row).collect(),
-            support: vec![f32x4::ZERO; groups],
-            damping: damping as f32,
+            support: vec![0.0; items],
+            availabilities: vec![f32x16::ZERO; groups],
+            arrived: 0.0,
+            damping: Damping(damping as f32),
         })
     }
 
     /// How well suited `exemplar` is to stand for `item`: responsibility plus availability.
     pub fn evidence(&self, item: usize, exemplar: usize) -> f32 {
         let row = &self.rows[item];
-        cells(&row.responsibilities)[exemplar] + cells(&row.availabilities)[exemplar]
+        let sum = |pair: &Pair| pair.responsibility + pair.availability;
+        match row
+            .awake
+            .iter()
+            .find(|pair| pair.candidate as usize == exemplar)
+        {
+            Some(pair) => sum(pair),
+            None => sum(&row.quiet_pair(exemplar, &self.availabilities, self.arrived)),
+        }
     }
 
     /// The items that now choose themselves.
@@ -194,20 +237,28 @@ impl Propagation {
 
     /// One round of messages.
     pub fn step(&mut self) {
-        let mut support = vec![f32x4::ZERO; self.support.len()];
-        for (item, row) in self.rows.iter_mut().enumerate() {
-            let leaders = row.update_availabilities(item, &self.support, self.damping);
-            row.update_responsibilities(item, leaders, &mut support, self.damping);
+        let damping = self.damping;
+        for (availability, &support) in
+            izip!(cast_slice_mut(&mut self.availabilities), &self.support)
+        {
+            *availability = damping.mix(*availability, lesser(support, NEARLY_ZERO));
         }
-        self.support = support;
+        let mut support = vec![0.0; self.rows.len()];
+        for row in &mut self.rows {
+            let mut leaders = row.update_availabilities(&self.support, damping);
+            row.wake(&mut leaders, &self.availabilities, self.arrived, damping);
+            row.update_responsibilities(leaders, &mut support, damping);
+        }
+        (self.support, self.arrived) = (support, damping.mix(self.arrived, 1.0));
     }
 
     /// For each item, the place in `exemplars` of the most similar one.
     pub fn labels(&self, exemplars: &[u32]) -> Vec<u32> {
-        let label = |(row, item): (&Messages, u32)| {
+        let label = |(row, item): (&Row, u32)| {
+            let similarities = row.similarities();
             let similarity = |&cluster: &usize| match exemplars[cluster] {
                 exemplar if exemplar == item => f32::INFINITY,
-                exemplar => cells(&row.similarities)[exemplar as usize],
+                exemplar => similarities[exemplar as usize],
             };
             let best = (0..exemplars.len()).max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
             best.unwrap_or(0) as u32
@@ -219,11 +270,8 @@ impl Propagation {
     fn best_members(&self, labels: &[u32], clusters: usize) -> Vec<u32> {
         let mut best = vec![(f64::NEG_INFINITY, 0); clusters];
         for (row, &label, item) in izip!(&self.rows, labels, 0..) {
-            let members = cells(&row.similarities)
-                .iter()
-                .zip(labels)
-                .filter(|cell| *cell.1 == label);
-            let total: f64 = members.map(|cell| f64::from(*cell.0)).sum();
+            let members = izip!(row.similarities(), labels).filter(|cell| *cell.1 == label);
+            let total: f64 = members.map(|cell| f64::from(cell.0)).sum();
             if total > best[label as usize].0 {
                 best[label as usize] = (total, item);
             }
@@ -236,7 +284,8 @@ impl Propagation {
 /// would make each of them a cluster.
 fn distance_of_preference(distances: &DistanceMatrix, quantile: f64) -> f32 {
     let all = (0..distances.items()).flat_map(|item| distances.row(item));
-    let mut apart: Vec<f32> = all.copied().filter(|&distance| distance > 0.0).collect();
+    let mut apart = Vec::with_capacity(distances.items().pow(2) / 2);
+    apart.extend(all.copied().filter(|&distance| distance > 0.0));
     let Some(last) = apart.len().checked_sub(1) else {
         return 1.0;
     };
@@ -245,8 +294,19 @@ fn distance_of_preference(distances: &DistanceMatrix, quantile: f64) -> f32 {
     *apart.select_nth_unstable_by(place, f32::total_cmp).1 * (1.0 + 10.0 * JITTER)
 }
 
-fn cells(groups: &[f32x4]) -> &[f32] {
+fn cells(groups: &[f32x16]) -> &[f32] {
     cast_slice(groups)
+}
+
+/// Quicker than `f32::min`, which has NaN to consider.
+#[inline(always)]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn positive(value: f32) -> f32 {
+    f32::from_bits((value.to_bits() as i32).max(0) as u32)
 }
 
 /// The two largest sums of availability and similarity in a row.
@@ -256,56 +316,158 @@ struct Leaders {
     second: f32,
 }
 
-impl Messages {
-    fn update_availabilities(&mut self, item: usize, support: &[f32x4], damping: f32) -> Leaders {
-        let own = cells(support)[item] - cells(&self.responsibilities)[item];
-        let own =
-            damping * cells(&self.availabilities)[item] + (1.0 - damping) * (own - NEARLY_ZERO);
-        let (old, new) = (f32x4::splat(damping), f32x4::splat(1.0 - damping));
-        for (availability, &responsibility, &support) in
-            izip!(&mut self.availabilities, &self.responsibilities, support)
-        {
-            let from_others = support - responsibility.fast_max(f32x4::ZERO);
-            *availability =
-                old * *availability + new * from_others.fast_min(f32x4::splat(NEARLY_ZERO));
+impl Leaders {
+    #[inline(always)]
+    fn meet(&mut self, pair: &Pair) {
+        let offer = pair.availability + pair.similarity;
+        if offer > self.second {
+            self.second = lesser(offer, self.first);
+            self.first = self.first.max(offer);
         }
-        cast_slice_mut(&mut self.availabilities)[item] = own;
-        let [mut first, mut second] = [f32x4::splat(NEVER); 2];
-        for (&availability, &similarity) in self.availabilities.iter().zip(&self.similarities) {
-            let sum = availability + similarity;
-            second = second.fast_max(first.fast_min(sum));
-            first = first.fast_max(sum);
+    }
+}
+
+impl Row {
+    fn similarities(&self) -> Vec<f32> {
+        let mut all = cells(&self.quiet).to_vec();
+        for pair in &self.awake {
+            all[pair.candidate as usize] = pair.similarity;
         }
-        let mut sums: [f32; 8] = bytemuck::cast([first, second]);
-        sums.sort_by(f32::total_cmp);
-        Leaders {
-            first: sums[7],
-            second: sums[6],
+        all
+    }
+
+    fn quiet_pair(&self, candidate: usize, availabilities: &[f32x16], arrived: f32) -> Pair {
+        let similarity = cells(&self.quiet)[candidate];
+        Pair {
+            candidate: candidate as u32,
+            similarity,
+            responsibility: arrived * similarity - self.rival,
+            availability: cells(availabilities)[candidate],
         }
     }
 
-    fn update_responsibilities(
-        &mut self,
-        item: usize,
-        leaders: Leaders,
-        support: &mut [f32x4],
-        damping: f32,
-    ) {
-        let (old, new) = (f32x4::splat(damping), f32x4::splat(1.0 - damping));
-        let (first, second) = (f32x4::splat(leaders.first), f32x4::splat(leaders.second));
-        let row = izip!(
-            &mut self.responsibilities,
-            &self.availabilities,
-            &self.similarities,
-            &mut *support
-        );
-        for (responsibility, &availability, &similarity, support) in row {
-            let rival = (availability + similarity)
-                .simd_eq(first)
-                .select(second, first);
-            *responsibility = old * *responsibility + new * (similarity - rival);
-            *support += responsibility.fast_max(f32x4::ZERO);
+    fn update_availabilities(&mut self, support: &[f32], damping: Damping) -> Leaders {
+        let mut leaders = Leaders {
+            first: NEVER,
+            second: NEVER,
+        };
+        let own = &mut self.awake[0];
+        let from_others = support[own.candidate as usize] - own.responsibility;
+        own.availability = damping.mix(own.availability, from_others - NEARLY_ZERO);
+        leaders.meet(own);
+        for pair in &mut self.awake[1..] {
+            let from_others = support[pair.candidate as usize] - positive(pair.responsibility);
+            pair.availability = damping.mix(pair.availability, lesser(from_others, NEARLY_ZERO));
+            leaders.meet(pair);
         }
-        cast_slice_mut::<_, f32>(support)[item] += cells(&self.responsibilities)[item].min(0.0);
+        leaders
+    }
+
+    /// Wakes each quiet pair that leads, or whose responsibility could turn positive in this round.
+    fn wake(
+        &mut self,
+        leaders: &mut Leaders,
+        availabilities: &[f32x16],
+        arrived: f32,
+        damping: Damping,
+    ) {
+        let mut next = 0;
+        loop {
+            let second = f32x16::splat(leaders.second);
+            let turning = damping.mix(self.rival, leaders.first) / damping.mix(arrived, 1.0);
+            let turning = f32x16::splat(turning);
+            let stirring = |(&similarities, &availabilities): (&f32x16, &f32x16)| {
+                (similarities + availabilities).simd_gt(second) | similarities.simd_gt(turning)
+            };
+            let mut groups = self.quiet[next..].iter().zip(&availabilities[next..]);
+            let Some(skipped) = groups.position(|group| stirring(group).any()) else {
+                return;
+            };
+            next += skipped;
+            let mut lanes = stirring((&self.quiet[next], &availabilities[next])).to_bitmask();
+            while lanes != 0 {
+                let candidate = GROUP * next + lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                let pair = self.quiet_pair(candidate, availabilities, arrived);
+                leaders.meet(&pair);
+                self.awake.push(pair);
+                cast_slice_mut(&mut self.quiet)[candidate] = NEVER;
+            }
+            next += 1;
+        }
+    }
+
+    fn update_responsibilities(&mut self, leaders: Leaders, support: &mut [f32], damping: Damping) {
+        self.rival = damping.mix(self.rival, leaders.first);
+        for pair in &mut self.awake {
+            let leads = pair.availability + pair.similarity == leaders.first;
+            let rival = if leads { leaders.second } else { leaders.first };
+            pair.responsibility = damping.mix(pair.responsibility, pair.similarity - rival);
+            support[pair.candidate as usize] += positive(pair.responsibility);
+        }
+        let own = &self.awake[0];
+        support[own.candidate as usize] += own.responsibility.min(0.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+
+    #[test]
+    fn quiet_pairs_have_the_messages_of_the_full_method() {
+        const ITEMS: usize = 70;
+        for (preference, damping) in [(0.5, 0.9), (0.0, 0.9), (0.95, 0.7)] {
+            let mut random = stream(5, 0);
+            let points: Vec<[f32; 2]> = (0..ITEMS).map(|_| random.random()).collect();
+            let apart = |a: usize, b: usize| {
+                (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1])
+            };
+            let settings = AffinitySettings {
+                preference,
+                damping,
+            };
+            let mut run =
+                Propagation::new(&DistanceMatrix::from_fn(ITEMS, apart), true, &settings).unwrap();
+            let table = |cell: &dyn Fn(usize, usize) -> f64| {
+                Array2::from_shape_fn((ITEMS, ITEMS), |(i, k)| cell(i, k))
+            };
+            let others = |k: usize| (0..ITEMS).filter(move |&other| other != k);
+            let s = table(&|i, k| run.rows[i].similarities()[k].into());
+            let (mut r, mut a) = (table(&|_, _| 0.0), table(&|_, _| 0.0));
+            for _ in 0..40 {
+                a = damping * a
+                    + (1.0 - damping)
+                        * table(&|i, k| {
+                            let sum: f64 = others(k)
+                                .filter(|&j| j != i)
+                                .map(|j| r[(j, k)].max(0.0))
+                                .sum();
+                            if i == k {
+                                sum
+                            } else {
+                                (sum + r[(k, k)]).min(0.0)
+                            }
+                        });
+                r = damping * r
+                    + (1.0 - damping)
+                        * table(&|i, k| {
+                            s[(i, k)]
+                                - others(k)
+                                    .map(|j| a[(i, j)] + s[(i, j)])
+                                    .fold(f64::MIN, f64::max)
+                        });
+                run.step();
+                for ((i, k), expected) in (&r + &a).indexed_iter() {
+                    assert!(
+                        (f64::from(run.evidence(i, k)) - expected).abs() < 1e-4,
+                        "{i} {k}"
+                    );
+                }
+            }
+            assert!(run.rows.iter().all(|row| row.awake.len() < ITEMS));
+        }
     }
 }
