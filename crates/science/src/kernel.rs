@@ -13,10 +13,12 @@ use wide::{f32x4, i16x8, i32x4};
 pub const PANEL: usize = 8;
 const TILE_ROWS: usize = 4;
 /// Long rows are summed in stretches, which keeps rounding error near that of a short row.
-const STRETCH: usize = 256;
+pub const STRETCH: usize = 256;
 
 /// One value of each of a panel's rows.
 pub type Lanes = [f32x4; 2];
+/// One value for each row of a panel against each row of another.
+pub type Square = [Lanes; PANEL];
 
 /// What is summed over the positions of two rows.
 pub trait Term {
@@ -154,7 +156,9 @@ impl Panels {
         self.rows
     }
 
-    fn panel(&self, row: usize) -> &[Lanes] {
+    /// The panel that holds a row.
+    #[inline]
+    pub fn panel(&self, row: usize) -> &[Lanes] {
         &self.lanes[row / PANEL * self.depth..][..self.depth]
     }
 }
@@ -171,11 +175,17 @@ pub fn for_each_tile<T: Term>(
 ) {
     assert!(left.depth == right.depth && columns.start.is_multiple_of(PANEL));
     let first_row = rows.start - rows.start % TILE_ROWS;
+    let mut sums = Tile::default();
     for column in columns.step_by(PANEL) {
         let right_panel = right.panel(column);
         for top in (first_row..rows.end).step_by(TILE_ROWS) {
-            let sums = tile::<T>(left.panel(top), top % PANEL / TILE_ROWS, right_panel);
-            for (row, sums) in (top..).zip(sums) {
+            tile::<T>(
+                left.panel(top),
+                top % PANEL / TILE_ROWS,
+                right_panel,
+                &mut sums,
+            );
+            for (row, &sums) in (top..).zip(&sums) {
                 if rows.contains(&row) {
                     visit(row, column, sums);
                 }
@@ -184,22 +194,33 @@ pub fn for_each_tile<T: Term>(
     }
 }
 
-type Tile = [Lanes; TILE_ROWS];
-
+/// Writes the sums of one panel against another.
 #[inline(always)]
-fn tile<T: Term>(left: &[Lanes], half: usize, right: &[Lanes]) -> Tile {
-    let mut stretches = left.chunks(STRETCH).zip(right.chunks(STRETCH));
-    let Some((left, right)) = stretches.next() else {
-        return [[T::EMPTY; 2]; TILE_ROWS];
-    };
-    stretches.fold(stretch::<T>(left, half, right), |total, (left, right)| {
-        let more = stretch::<T>(left, half, right);
-        std::array::from_fn(|row| [0, 1].map(|side| T::add(total[row][side], more[row][side])))
-    })
+pub fn square<T: Term>(left: &[Lanes], right: &[Lanes], sums: &mut Square) {
+    for (half, sums) in sums.as_chunks_mut().0.iter_mut().enumerate() {
+        tile::<T>(left, half, right, sums);
+    }
 }
 
-// Out of line, so that the caller's variables do not push the sums out of the registers.
+type Tile = [Lanes; TILE_ROWS];
+
+// Out of line, so that the caller's variables do not push the sums out of the registers. It writes
+// in place because WebAssembly copies a value this large by a slow call.
 #[inline(never)]
+fn tile<T: Term>(left: &[Lanes], half: usize, right: &[Lanes], sums: &mut Tile) {
+    let part = |start: usize| {
+        let end = left.len().min(start + STRETCH);
+        stretch::<T>(&left[start..end], half, &right[start..end])
+    };
+    *sums = part(0);
+    for start in (STRETCH..left.len()).step_by(STRETCH) {
+        for (sums, more) in sums.iter_mut().zip(part(start)) {
+            *sums = [T::add(sums[0], more[0]), T::add(sums[1], more[1])];
+        }
+    }
+}
+
+#[inline(always)]
 fn stretch<T: Term>(left: &[Lanes], half: usize, right: &[Lanes]) -> Tile {
     let left: &[[[f32; TILE_ROWS]; 2]] = bytemuck::cast_slice(left);
     let mut sums = [[T::EMPTY; 2]; TILE_ROWS];

@@ -2,19 +2,18 @@
 
 use std::{ops::Range, sync::OnceLock};
 
-use ndarray::{Array2, Zip};
+use bytemuck::{cast_mut, cast_ref};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
-use super::{Metric, Profiles};
-use crate::{
-    kernel::{
-        AbsoluteDifference, Panels, Product, SquaredDifference, Term, WherePresent, block, pair,
-    },
-    summary::{ascending, write_ranks},
+use super::{Metric, Profiles, gaps::Gaps, ranks::Ranks};
+use crate::kernel::{
+    AbsoluteDifference, PANEL, Panels, Product, Square, SquaredDifference, WherePresent, square,
 };
 
-/// Rows have unit length, so a shared part with less variance than this has lost too many digits.
-const CANCELLED: f32 = 0.02;
+/// Columns are taken in strips of about this many values, which stay in the cache.
+const STRIP_VALUES: usize = 1 << 16;
 
 /// Gives blocks of distances between rows. Each worker packs the rows when it first needs them.
 #[derive(Serialize, Deserialize)]
@@ -28,50 +27,23 @@ struct Packed {
     /// For correlations a missing value is 0 here; for differences it stays NaN.
     values: Panels,
     gaps: Option<Gaps>,
-}
-
-/// What it takes to recompute each pair's means, spreads and ranks on its shared positions.
-struct Gaps {
-    present: Panels,
-    squares: Option<Panels>,
-    ascending: Vec<Vec<u32>>,
+    ranks: Option<Ranks>,
 }
 
 impl Packed {
     fn new(profiles: &Profiles) -> Self {
-        let (metric, values) = (profiles.metric, profiles.values().view());
-        let or_zero = |value: f32| {
-            if value.is_nan() && metric.is_correlation() {
-                0.0
-            } else {
-                value
-            }
-        };
-        let ranked = if metric == Metric::Spearman {
-            values.nrows()
+        let (metric, has_missing) = (profiles.metric, profiles.has_missing());
+        let missing = if metric.is_correlation() {
+            0.0
         } else {
-            0
+            f32::NAN
         };
+        let filled = |value: f32| if value.is_nan() { missing } else { value };
         Self {
-            values: Panels::mapped(values, or_zero),
-            gaps: profiles.has_missing().then(|| Gaps {
-                present: Panels::mapped(values, |value| f32::from(!value.is_nan())),
-                squares: (metric.is_correlation() && ranked == 0)
-                    .then(|| Panels::mapped(values, |value| or_zero(value).powi(2))),
-                ascending: (0..ranked)
-                    .map(|row| ascending(profiles.row(row)))
-                    .collect(),
-            }),
+            values: Panels::mapped(profiles.values().view(), filled),
+            gaps: has_missing.then(|| Gaps::new(profiles)),
+            ranks: (has_missing && metric == Metric::Spearman).then(|| Ranks::new(profiles)),
         }
-    }
-}
-
-/// The rows and the columns of a block.
-struct Span(Range<usize>, Range<usize>);
-
-impl Span {
-    fn sums<T: Term>(&self, left: &Panels, right: &Panels) -> Array2<f32> {
-        block::<T>((left, self.0.clone()), (right, self.1.clone()))
     }
 }
 
@@ -95,142 +67,94 @@ impl Comparer {
             .nanoseconds_each(profiles.values().ncols(), profiles.has_missing())
     }
 
-    /// The distances from `rows` to `columns`, which start at a multiple of
-    /// [`PANEL`](crate::kernel::PANEL). NaN marks a pair that shares too few positions.
+    /// The distances from `rows` to `columns`, which start at a multiple of [`PANEL`]. NaN marks a
+    /// pair that shares too few positions.
     pub fn block(&self, rows: Range<usize>, columns: Range<usize>) -> Array2<f32> {
-        let Packed { values, gaps } = self.packed.get_or_init(|| Packed::new(&self.profiles));
-        let (metric, span) = (self.profiles.metric, Span(rows, columns));
-        let Some(gaps) = gaps else {
-            return match metric {
-                Metric::Euclidean => span
-                    .sums::<SquaredDifference>(values, values)
-                    .mapv_into(f32::sqrt),
-                Metric::Manhattan => span.sums::<AbsoluteDifference>(values, values),
-                _ => span
-                    .sums::<Product>(values, values)
-                    .mapv_into(|r| metric.of_correlation(r)),
-            };
-        };
-        let length = self.profiles.values().ncols();
-        let shared = span.sums::<Product>(&gaps.present, &gaps.present);
-        let mut distances = match metric {
-            Metric::Euclidean => span.sums::<WherePresent<SquaredDifference>>(values, values),
-            Metric::Manhattan => span.sums::<WherePresent<AbsoluteDifference>>(values, values),
-            _ => span.sums::<Product>(values, values),
-        };
-        match (metric, &gaps.squares) {
-            (_, Some(squares)) => self.recentre(
-                &span,
-                [values, squares, &gaps.present],
-                &shared,
-                &mut distances,
-            ),
-            (Metric::Spearman, _) => self.rerank(&span, &gaps.ascending, &shared, &mut distances),
-            _ => Zip::from(&mut distances)
-                .and(&shared)
-                .for_each(|sum, &shared| {
-                    let scaled = *sum * (length as f32 / shared);
-                    *sum = if metric == Metric::Euclidean {
-                        scaled.sqrt()
-                    } else {
-                        scaled
-                    };
-                }),
-        }
-        let least = metric.least_shared(length) as f32;
-        Zip::from(&mut distances)
-            .and(&shared)
-            .for_each(|distance, &shared| {
-                *distance = if shared < least { f32::NAN } else { *distance };
-            });
-        distances
+        let mut cells = vec![0.0; rows.len() * columns.len()];
+        let mut lines: Vec<&mut [f32]> = cells.chunks_mut(columns.len().max(1)).collect();
+        self.fill(rows.start, columns.start, &mut lines);
+        Array2::from_shape_vec((rows.len(), columns.len()), cells).expect("one cell for each pair")
     }
 
-    /// Turns products into distances, with means and spreads taken over the shared positions.
-    fn recentre(
-        &self,
-        span: &Span,
-        [values, squares, present]: [&Panels; 3],
-        shared: &Array2<f32>,
-        products: &mut Array2<f32>,
-    ) {
-        let metric = self.profiles.metric;
-        let mut left = span.sums::<Product>(squares, present);
-        let mut right = span.sums::<Product>(present, squares);
-        if metric != Metric::Uncentred {
-            Zip::from(&mut *products)
-                .and(&mut left)
-                .and(&mut right)
-                .and(&span.sums::<Product>(values, present))
-                .and(&span.sums::<Product>(present, values))
-                .and(shared)
-                .for_each(|product, left, right, &left_sum, &right_sum, &shared| {
-                    *product -= left_sum * right_sum / shared;
-                    *left -= left_sum * left_sum / shared;
-                    *right -= right_sum * right_sum / shared;
-                });
-        }
-        Zip::indexed(products).and(&left).and(&right).for_each(
-            |(row, column), product, &left, &right| {
-                *product = if left > CANCELLED && right > CANCELLED {
-                    metric.of_correlation(*product / (left * right).sqrt())
-                } else {
-                    self.exact(span.0.start + row, span.1.start + column)
-                };
-            },
-        );
-    }
-
-    #[cold]
-    fn exact(&self, a: usize, b: usize) -> f32 {
-        if self.profiles.is_flat(a) || self.profiles.is_flat(b) {
-            return 1.0;
-        }
-        self.profiles
-            .metric
-            .between(self.profiles.row(a), self.profiles.row(b)) as f32
-    }
-
-    /// Turns products into distances, ranking anew each pair whose gaps differ.
-    fn rerank(
-        &self,
-        span: &Span,
-        ascending: &[Vec<u32>],
-        shared: &Array2<f32>,
-        products: &mut Array2<f32>,
-    ) {
-        let length = self.profiles.values().ncols();
-        let mut order = vec![0; length];
-        let mut ranks = [vec![0.0; length], vec![0.0; length]];
-        Zip::indexed(products)
-            .and(shared)
-            .for_each(|(row, column), r, &shared| {
-                let rows = [span.0.start + row, span.1.start + column];
-                if rows
-                    .iter()
-                    .any(|&row| ascending[row].len() != shared as usize)
-                {
-                    for (side, ranks) in ranks.iter_mut().enumerate() {
-                        let other = self.profiles.row(rows[1 - side]);
-                        let mut kept = 0;
-                        for &at in &ascending[rows[side]] {
-                            order[kept] = at;
-                            kept += usize::from(!other[at as usize].is_nan());
+    /// Writes a block into lines, none of which is longer than the last.
+    pub(super) fn fill(&self, first_row: usize, first_column: usize, lines: &mut [&mut [f32]]) {
+        assert!(first_column.is_multiple_of(PANEL));
+        let packed = self.packed.get_or_init(|| Packed::new(&self.profiles));
+        let width = lines.last().map_or(0, |line| line.len());
+        let strip = (STRIP_VALUES / (self.profiles.values().ncols() + 1) / PANEL + 1) * PANEL;
+        let (end, mut distances) = (first_row + lines.len(), Square::default());
+        for start in (0..width).step_by(strip) {
+            for top in (first_row / PANEL * PANEL..end).step_by(PANEL) {
+                let rows = top.max(first_row)..end.min(top + PANEL);
+                let lines = &mut lines[rows.start - first_row..rows.end - first_row];
+                for at in (start..width.min(start + strip)).step_by(PANEL) {
+                    self.square(packed, [top, first_column + at], &mut distances);
+                    let cells: &[[f32; PANEL]; PANEL] = cast_ref(&distances);
+                    for (line, cells) in lines.iter_mut().zip(&cells[rows.start - top..]) {
+                        let rest = line.get_mut(at..).unwrap_or_default();
+                        match rest.first_chunk_mut() {
+                            Some(whole) => *whole = *cells,
+                            None => rest.copy_from_slice(&cells[..rest.len()]),
                         }
-                        let middle = (shared + 1.0) / 2.0;
-                        ranks.fill(middle);
-                        write_ranks(self.profiles.row(rows[side]), &order[..kept], ranks);
-                        ranks.iter_mut().for_each(|rank| *rank -= middle);
                     }
-                    let [a, b] = &ranks;
-                    let spread = pair::<Product>(a, a).sqrt() * pair::<Product>(b, b).sqrt();
-                    *r = if spread > 0.0 {
-                        pair::<Product>(a, b) / spread
-                    } else {
-                        0.0
-                    };
                 }
-                *r = Metric::Spearman.of_correlation(*r);
-            });
+            }
+        }
+    }
+
+    /// The distances between the panels that start at two rows.
+    fn square(&self, packed: &Packed, corner: [usize; 2], distances: &mut Square) {
+        let (profiles, metric) = (&self.profiles, self.profiles.metric);
+        let [left, right] = [
+            packed.values.panel(corner[0]),
+            packed.values.panel(corner[1]),
+        ];
+        match (metric, &packed.gaps) {
+            (Metric::Euclidean, None) => square::<SquaredDifference>(left, right, distances),
+            (Metric::Manhattan, None) => square::<AbsoluteDifference>(left, right, distances),
+            (Metric::Euclidean, _) => {
+                square::<WherePresent<SquaredDifference>>(left, right, distances)
+            }
+            (Metric::Manhattan, _) => {
+                square::<WherePresent<AbsoluteDifference>>(left, right, distances)
+            }
+            _ => square::<Product>(left, right, distances),
+        }
+        let mut shared = Square::default();
+        if let Some(gaps) = &packed.gaps {
+            gaps.count_shared(corner, &mut shared);
+            match &packed.ranks {
+                Some(ranks) => ranks.correlate(profiles, corner, &shared, distances),
+                None if metric.is_correlation() => {
+                    gaps.correlate(profiles, [left, right], corner, &shared, distances);
+                }
+                None => {
+                    let length = profiles.values().ncols() as f32;
+                    for (sums, shared) in distances
+                        .as_flattened_mut()
+                        .iter_mut()
+                        .zip(shared.as_flattened())
+                    {
+                        *sums *= length / *shared;
+                    }
+                }
+            }
+        }
+        let distances: &mut [f32x4; 2 * PANEL] = cast_mut(distances);
+        match metric {
+            Metric::Euclidean => distances.iter_mut().for_each(|sums| *sums = sums.sqrt()),
+            Metric::Manhattan => {}
+            _ => distances
+                .iter_mut()
+                .for_each(|r| *r = metric.of_correlations(*r)),
+        }
+        if packed.gaps.is_some() {
+            let least = f32x4::splat(metric.least_shared(profiles.values().ncols()) as f32);
+            for (distances, shared) in distances.iter_mut().zip(shared.as_flattened()) {
+                *distances = shared
+                    .simd_lt(least)
+                    .select(f32x4::splat(f32::NAN), *distances);
+            }
+        }
     }
 }

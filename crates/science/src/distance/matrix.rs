@@ -26,6 +26,14 @@ pub struct DistanceMatrix {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Row(#[serde(with = "bulk")] Vec<f32>);
 
+impl Row {
+    fn has_gap(&self) -> bool {
+        // NaN has the highest bits of all, and a maximum of integers vectorises well.
+        let magnitude = |value: &f32| value.abs().to_bits();
+        self.0.iter().map(magnitude).fold(0, u32::max) > f32::INFINITY.to_bits()
+    }
+}
+
 impl DistanceMatrix {
     /// Refuses a matrix of this many items that would not fit.
     pub fn reserve(items: usize, pool: &Pool) -> Result<()> {
@@ -37,17 +45,26 @@ impl DistanceMatrix {
 
     /// Calls `distance(i, j)` for each j < i. NaN marks a pair without a distance.
     pub fn from_fn(items: usize, mut distance: impl FnMut(usize, usize) -> f32) -> Self {
-        Self::from_rows(
-            (0..items)
-                .map(|i| Row((0..i).map(|j| distance(i, j)).collect()))
-                .collect(),
-        )
+        let rows = (0..items).map(|i| Row((0..i).map(|j| distance(i, j)).collect()));
+        let rows: Vec<Row> = rows.collect();
+        let has_gap = rows.iter().any(Row::has_gap);
+        Self::from_rows(rows, has_gap)
     }
 
-    fn from_rows(mut rows: Vec<Row>) -> Self {
-        let has_gap = |row: &Row| row.0.iter().fold(false, |any, value| any | value.is_nan());
+    /// Looks for gaps as the rows arrive, while they are still in the cache.
+    async fn from_job(job: &impl Sharded<Output = Vec<Row>>, pool: &Pool) -> Result<Self> {
+        let (mut rows, mut has_gap) = (Vec::new(), false);
+        let collect = |some: Vec<Row>| {
+            has_gap = has_gap || some.iter().any(Row::has_gap);
+            rows.extend(some);
+        };
+        pool.for_each(job, collect).await?;
+        Ok(Self::from_rows(rows, has_gap))
+    }
+
+    fn from_rows(mut rows: Vec<Row>, has_gap: bool) -> Self {
         let (mut undefined, mut first_undefined) = (0, None);
-        if rows.iter().any(has_gap) {
+        if has_gap {
             let largest = rows
                 .iter()
                 .flat_map(|row| &row.0)
@@ -126,6 +143,12 @@ impl DistanceMatrix {
     pub fn row_mut(&mut self, item: usize) -> &mut [f32] {
         &mut self.rows[item].0
     }
+
+    /// The rows of two different items.
+    pub fn rows_mut(&mut self, items: [usize; 2]) -> [&mut [f32]; 2] {
+        let [a, b] = self.rows.get_disjoint_mut(items).expect("two items");
+        [&mut a.0, &mut b.0]
+    }
 }
 
 pub async fn distance_matrix(profiles: Profiles, pool: &Pool) -> Result<DistanceMatrix> {
@@ -136,8 +159,7 @@ pub async fn distance_matrix(profiles: Profiles, pool: &Pool) -> Result<Distance
     let mut block = Vec::<f32>::new();
     let _ = block.try_reserve_exact(cells);
     drop(std::hint::black_box(block));
-    let rows = pool.concat(&Triangle(Comparer::new(profiles))).await?;
-    Ok(DistanceMatrix::from_rows(rows))
+    DistanceMatrix::from_job(&Triangle(Comparer::new(profiles)), pool).await
 }
 
 /// Things that are not rows of numbers, yet have distances between them.
@@ -151,9 +173,7 @@ pub trait Comparable: Serialize + DeserializeOwned + Sync + 'static {
 
 pub async fn compare_all(things: impl Comparable, pool: &Pool) -> Result<DistanceMatrix> {
     DistanceMatrix::reserve(things.items(), pool)?;
-    Ok(DistanceMatrix::from_rows(
-        pool.concat(&EachPair(things)).await?,
-    ))
+    DistanceMatrix::from_job(&EachPair(things), pool).await
 }
 
 #[derive(Serialize, Deserialize)]
@@ -193,9 +213,9 @@ impl Sharded for Triangle {
     }
 
     fn run(&self, items: Range<usize>) -> Vec<Row> {
-        let block = self.0.block(items.clone(), 0..items.end);
-        let rows = block.rows().into_iter().zip(items);
-        rows.map(|(row, item)| Row(row.slice(ndarray::s![..item]).to_vec()))
-            .collect()
+        let mut rows: Vec<Row> = items.clone().map(|item| Row(vec![0.0; item])).collect();
+        let mut cells: Vec<&mut [f32]> = rows.iter_mut().map(|row| &mut row.0[..]).collect();
+        self.0.fill(items.start, 0, &mut cells);
+        rows
     }
 }

@@ -5,8 +5,12 @@
 
 mod blocks;
 mod categories;
+mod gaps;
 mod matrix;
 mod profiles;
+mod ranks;
+
+use wide::f32x4;
 
 pub use blocks::Comparer;
 pub use categories::Categories;
@@ -41,21 +45,22 @@ impl Metric {
     /// A rough time for one pair of rows of this length.
     pub fn nanoseconds_each(self, length: usize, has_missing: bool) -> f64 {
         let each_value = match self {
-            _ if !has_missing => 0.08,
-            Self::Spearman => 5.0,
-            Self::Euclidean | Self::Manhattan => 0.2,
-            _ => 0.4,
+            _ if !has_missing => 0.05,
+            Self::Spearman if length > ranks::LONGEST => 5.0,
+            Self::Spearman => 0.4 + 0.004 * length as f64,
+            _ => 0.1,
         };
         2.0 + each_value * length as f64
     }
 
-    fn of_correlation(self, r: f32) -> f32 {
-        let r = r.clamp(-1.0, 1.0);
-        1.0 - if self == Self::AbsolutePearson {
+    #[inline(always)]
+    fn of_correlations(self, r: f32x4) -> f32x4 {
+        let r = if self == Self::AbsolutePearson {
             r.abs()
         } else {
             r
-        }
+        };
+        1.0 - r.fast_min(f32x4::ONE).fast_max(-f32x4::ONE)
     }
 
     /// The distance between two rows, straight from the definition.

@@ -5,10 +5,10 @@
 
 use ndarray::ArrayView2;
 
-use super::{Linkage, Tree, cloud, divisive, greedy, reciprocal, spanning, tabulated};
+use super::{Linkage, Tree, centroids, cloud, divisive, reciprocal, spanning, tabulated};
 use crate::{
     Pool, Result,
-    distance::{DistanceMatrix, Metric, Profiles, distance_matrix},
+    distance::{Metric, Profiles, distance_matrix},
     require,
 };
 
@@ -73,7 +73,7 @@ pub async fn agglomerate(
     let (cloud, mut means) = cloud::gather(rows, profiles, linkage);
     match linkage {
         Linkage::Single => spanning::link(cloud, &mut means, pool).await?,
-        Linkage::Centroid => greedy::link_centroids(cloud, &mut means, pool).await?,
+        Linkage::Centroid => centroids::link(cloud, &mut means, pool).await?,
         _ => reciprocal::link(cloud, &mut means, pool).await?,
     }
     Ok(Agglomeration {
@@ -85,35 +85,35 @@ pub async fn agglomerate(
 
 async fn with_matrix(profiles: Profiles, linkage: Linkage, pool: &Pool) -> Result<Agglomeration> {
     let (items, length) = profiles.values().dim();
-    let as_z_scores = linkage.is_geometric() && profiles.metric().is_correlation();
-    let flat: Vec<f32> = (0..items)
-        .map(|row| f32::from(profiles.is_flat(row)))
-        .collect();
+    let flat = (0..items).map(|row| f32::from(profiles.is_flat(row)));
+    let flat: Option<Vec<f32>> = profiles.metric().is_correlation().then(|| flat.collect());
     let mut distances = distance_matrix(profiles, &pool.part(0.0..0.5)).await?;
-    if as_z_scores {
+    if linkage.is_geometric() {
         for item in 0..items {
-            for (distance, other) in distances.row_mut(item).iter_mut().zip(&flat) {
-                // A constant row's z-scores are all 0, so it lies at the origin.
-                let squared = 2.0 * *distance - flat[item] - other;
-                *distance = (length as f32 * squared.max(0.0)).sqrt();
+            let row = distances.row_mut(item);
+            let Some(flat) = &flat else {
+                row.iter_mut().for_each(|distance| *distance *= *distance);
+                continue;
+            };
+            // A constant row's z-scores are all 0, so it lies at the origin.
+            let own = flat[item];
+            for (distance, other) in row.iter_mut().zip(flat) {
+                let squared = 2.0 * *distance - own - other;
+                *distance = if squared > 0.0 {
+                    length as f32 * squared
+                } else {
+                    0.0
+                };
             }
         }
     }
-    agglomerate_distances(distances, linkage, &pool.part(0.5..1.0)).await
-}
-
-/// Builds a tree from given distances, which Ward and centroid linkage take to be Euclidean.
-pub async fn agglomerate_distances(
-    distances: DistanceMatrix,
-    linkage: Linkage,
-    pool: &Pool,
-) -> Result<Agglomeration> {
-    require!(distances.items() > 0, "There are no distances to cluster.");
+    let pool = &pool.part(0.5..1.0);
     Ok(Agglomeration {
         undefined: distances.undefined,
         first_undefined: distances.first_undefined,
         tree: match linkage {
             Linkage::Divisive => divisive::divide(&distances, pool).await?,
+            Linkage::Single => spanning::link_table(&distances, pool).await?,
             _ => tabulated::link(distances, linkage, pool).await?,
         },
     })

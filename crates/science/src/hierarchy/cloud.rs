@@ -48,10 +48,11 @@ impl Cloud {
         (squared + (self.spreads[a] + self.spreads[b])) / (self.weights[a] + self.weights[b])
     }
 
-    /// Joins two points' clusters in place of the first. The second is left for [`Self::retain`].
-    pub fn join(&mut self, kept: usize, other: usize, means: &mut Means) {
+    /// Joins two points' clusters in place of the first, and gives the second's share of the union.
+    /// The second is left for [`Self::retain`].
+    pub fn join(&mut self, kept: usize, other: usize, means: &mut Means) -> f32 {
         let is_ward = means.linkage == Linkage::Ward;
-        let mean = means.join(self.names[kept], self.names[other]);
+        let (mean, share) = means.join(self.names[kept], self.names[other]);
         let vector = &mut self.vectors[kept * self.length..][..self.length];
         vector
             .iter_mut()
@@ -61,6 +62,7 @@ impl Cloud {
         if is_ward {
             self.weights[kept] = (1.0 / mean.size) as f32;
         }
+        share as f32
     }
 
     pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
@@ -199,7 +201,7 @@ impl Means<'_> {
         self.measure(a, b);
     }
 
-    fn join(&mut self, kept: u32, other: u32) -> &Mean {
+    fn join(&mut self, kept: u32, other: u32) -> (&Mean, f64) {
         let (mut mean, other, squared) = self.measure(kept, other);
         mean.size += other.size;
         let share = other.size / mean.size;
@@ -210,13 +212,13 @@ impl Means<'_> {
         if self.linkage == Linkage::Average {
             mean.spread += share * (other.spread - mean.spread + (1.0 - share) * squared);
         }
-        self.merged[kept as usize].insert(mean)
+        (self.merged[kept as usize].insert(mean), share)
     }
 
-    pub fn into_tree(mut self) -> Tree {
-        if self.linkage != Linkage::Centroid {
-            self.links.sort_by(|a, b| a.height.total_cmp(&b.height));
+    pub fn into_tree(self) -> Tree {
+        match self.linkage {
+            Linkage::Centroid => Tree::from_links(&self.links),
+            _ => Tree::from_unsorted_links(self.links),
         }
-        Tree::from_links(&self.links)
     }
 }

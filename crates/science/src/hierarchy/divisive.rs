@@ -75,8 +75,7 @@ pub(super) async fn divide(distances: &DistanceMatrix, pool: &Pool) -> Result<Tr
     }
     // Reversed, children come before their parents, and a stable sort keeps them so on a tie.
     links.reverse();
-    links.sort_by(|a, b| a.height.total_cmp(&b.height));
-    Ok(Tree::from_links(&links))
+    Ok(Tree::from_unsorted_links(links))
 }
 
 impl Member {

@@ -7,10 +7,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{
-    cloud::{Cloud, Means},
-    neighbours::{Nearest, Neighbour, nearest},
-};
+use super::neighbours::Neighbour;
 use crate::{Pool, Result};
 
 /// Distances to look at between two chances to cancel.
@@ -82,41 +79,4 @@ pub async fn merge_all(clusters: &mut impl Clusters, count: usize, pool: &Pool) 
         }
     }
     Ok(())
-}
-
-/// Clusters as their means, for centroid linkage without a matrix.
-struct Centroids<'a, 'b> {
-    cloud: Cloud,
-    means: &'a mut Means<'b>,
-    /// The neighbours of each point that has not merged.
-    untouched: Vec<Option<Nearest>>,
-}
-
-pub async fn link_centroids(mut cloud: Cloud, means: &mut Means<'_>, pool: &Pool) -> Result<()> {
-    let all: Vec<u32> = (0..cloud.points() as u32).collect();
-    let lists = nearest(&mut cloud, &all, all.clone(), &pool.part(0.0..0.2)).await?;
-    let mut clusters = Centroids {
-        cloud,
-        means,
-        untouched: lists.into_iter().map(Some).collect(),
-    };
-    merge_all(&mut clusters, all.len(), &pool.part(0.2..1.0)).await
-}
-
-impl Clusters for Centroids<'_, '_> {
-    fn nearest(&self, cluster: u32, older: &[u32]) -> Neighbour {
-        let is_older = |near: &Neighbour| {
-            near.point < cluster && self.untouched[near.point as usize].is_some()
-        };
-        let listed = self.untouched[cluster as usize].and_then(|list| list.listed().find(is_older));
-        listed.unwrap_or_else(|| closest(older, |other| self.cloud.gap(cluster as usize, other)))
-    }
-
-    fn merge(&mut self, kept: u32, absorbed: u32, others: &[u32]) -> Neighbour {
-        self.cloud
-            .join(kept as usize, absorbed as usize, self.means);
-        self.untouched[kept as usize] = None;
-        self.untouched[absorbed as usize] = None;
-        self.nearest(kept, others)
-    }
 }

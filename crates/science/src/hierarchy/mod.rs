@@ -1,6 +1,7 @@
 //! Hierarchical clustering.
 
 mod agglomerate;
+mod centroids;
 mod cloud;
 mod cophenetic;
 mod divisive;
@@ -8,11 +9,12 @@ mod greedy;
 mod leaf_order;
 mod neighbours;
 mod reciprocal;
+mod screen;
 mod spanning;
 mod tabulated;
 mod tree;
 
-pub use agglomerate::{Agglomeration, agglomerate, agglomerate_distances, seconds_to_agglomerate};
+pub use agglomerate::{Agglomeration, agglomerate, seconds_to_agglomerate};
 pub use cophenetic::cophenetic_correlation;
 pub use leaf_order::{order_leaves, reserve_leaf_order};
 pub use tree::{Link, Merge, Sets, Tree};

@@ -1,27 +1,25 @@
 //! Each point's nearest few, exactly, in O(np) time a point and no more memory than the points.
 //!
-//! A 16-bit dot product gives a lower bound on each gap at twice the speed of `f32`. Only a pair
-//! whose bound beats the point's worst kept neighbour is then measured from its differences, so
-//! neither the rounding to 16 bits nor cancellation in a dot product can reach the result.
+//! Only a pair that passes the [`Screen`] is measured, from its differences, so neither the
+//! rounding to 16 bits nor cancellation in a dot product can reach the result.
 
 use std::{mem, ops::Range, sync::OnceLock};
 
-use bytemuck::cast;
 use serde::{Deserialize, Serialize};
-use wide::{f32x4, i32x4};
 
-use super::cloud::Cloud;
+use super::{cloud::Cloud, screen::Screen};
 use crate::{
     Pool, Result, Sharded, bulk,
-    kernel::{Lanes, PANEL, PackedProduct, Panels, Product, for_each_tile, pair},
+    kernel::{PANEL, Square},
 };
 
 const KEPT: usize = 8;
-/// Fewer points than this are quicker to measure directly than it is to pack the cloud.
+/// Fewer queries than this are quicker to measure directly than it is to pack the cloud.
 const WORTH_SCREENING: usize = 16;
-const FULL_SCALE: f32 = i16::MAX as f32;
-/// Covers rounding in the `f32` sums on both sides of the comparison.
-const MARGIN: f32 = 1e-4;
+/// Fewer points than this are quicker to search from both ends of each pair than in two passes.
+const WORTH_HALVING: usize = 1000;
+/// Odd, so that of any two bands exactly one is in the half that follows the other.
+const BANDS: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Neighbour {
@@ -34,6 +32,11 @@ impl Neighbour {
         gap: f32::INFINITY,
         point: u32::MAX,
     };
+
+    /// Ties go to the points that follow `from`, so that equidistant points pair off in one round.
+    fn beats(self, other: Self, from: u32) -> bool {
+        (self.gap, self.point.wrapping_sub(from)) < (other.gap, other.point.wrapping_sub(from))
+    }
 }
 
 /// Nearest first, and ending in [`Neighbour::NONE`] when there are too few.
@@ -41,64 +44,118 @@ impl Neighbour {
 pub struct Nearest(pub [Neighbour; KEPT]);
 
 impl Nearest {
-    const NONE: Self = Self([Neighbour::NONE; KEPT]);
+    pub const NONE: Self = Self([Neighbour::NONE; KEPT]);
 
-    /// No point that is not listed is nearer than this.
+    /// No point that was offered and is not listed is nearer than this.
     pub fn bound(&self) -> f32 {
         self.0[KEPT - 1].gap
     }
 
     pub fn listed(&self) -> impl Iterator<Item = Neighbour> {
-        self.0
-            .into_iter()
-            .take_while(|near| *near != Neighbour::NONE)
+        let all = self.0.iter().copied();
+        all.take_while(|near| *near != Neighbour::NONE)
     }
 
-    /// Ties go to the points that follow `from`, so that equidistant points pair off in one round.
-    fn offer(&mut self, from: u32, offered: Neighbour) {
-        let key = |near: Neighbour| (near.gap, near.point.wrapping_sub(from));
-        let mut place = KEPT;
-        while place > 0 && key(offered) < key(self.0[place - 1]) {
-            place -= 1;
-        }
-        if place < KEPT {
-            self.0[place..].rotate_right(1);
-            self.0[place] = offered;
+    pub fn offer(&mut self, from: u32, offered: Neighbour) {
+        for place in (0..KEPT).rev() {
+            if !offered.beats(self.0[place], from) {
+                break;
+            }
+            let displaced = mem::replace(&mut self.0[place], offered);
+            if let Some(next) = self.0.get_mut(place + 1) {
+                *next = displaced;
+            }
         }
     }
 }
 
-/// The nearest points to each of `queries`, among those in another group than its own.
+/// The nearest points to each of `queries`, which ascend, among those in another group than its own.
 pub async fn nearest(
     cloud: &mut Cloud,
     queries: &[u32],
     groups: Vec<u32>,
     pool: &Pool,
 ) -> Result<Vec<Nearest>> {
-    let search = Search {
+    let mut search = Search {
         cloud: mem::take(cloud),
         queries: queries.to_vec(),
         groups,
+        scope: Scope::All,
         screen: OnceLock::new(),
     };
-    let found = pool.concat(&search).await;
+    let mut lists = Vec::with_capacity(queries.len());
+    // When every point asks, each pair is scored once. That takes a fair limit for the point at the
+    // far end, which its own band gives.
+    let is_halved = queries.len() == search.cloud.points() && queries.len() >= WORTH_HALVING;
+    let first_share = if is_halved {
+        search.scope = Scope::OwnBand;
+        2.0 / (BANDS + 1) as f64
+    } else {
+        1.0
+    };
+    let collect = |found: Found| lists.extend(found.lists);
+    pool.part(0.0..first_share)
+        .for_each(&search, collect)
+        .await?;
+    if is_halved {
+        search.scope = Scope::NextBands(lists.iter().map(|list| list.0[KEPT - 1]).collect());
+        search.screen.take();
+        let mut query = 0;
+        let merge = |found: Found| {
+            for list in found.lists {
+                for near in list.listed() {
+                    lists[query as usize].offer(query, near);
+                }
+                query += 1;
+            }
+            for [point, gap, query] in found.returns {
+                lists[point as usize].offer(
+                    point,
+                    Neighbour {
+                        gap: f32::from_bits(gap),
+                        point: query,
+                    },
+                );
+            }
+        };
+        pool.part(first_share..1.0).for_each(&search, merge).await?;
+    }
     *cloud = search.cloud;
-    found
+    Ok(lists)
+}
+
+/// The points that a query meets. Bands are equal stretches of the points, in a ring.
+#[derive(Serialize, Deserialize)]
+enum Scope {
+    All,
+    OwnBand,
+    /// The half of the other bands that follows its own. Holds the neighbour to beat for each point.
+    NextBands(Vec<Neighbour>),
 }
 
 #[derive(Serialize, Deserialize)]
 struct Search {
     cloud: Cloud,
+    /// Ascending.
     #[serde(with = "bulk")]
     queries: Vec<u32>,
     #[serde(with = "bulk")]
     groups: Vec<u32>,
+    scope: Scope,
     #[serde(skip)]
     screen: OnceLock<Screen>,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+struct Found {
+    lists: Vec<Nearest>,
+    /// Offers to the far ends: a point, the bits of a gap, and the query that lies at that gap.
+    #[serde(with = "bulk")]
+    returns: Vec<[u32; 3]>,
+}
+
 impl Sharded for Search {
-    type Output = Vec<Nearest>;
+    type Output = Found;
     const ALIGNMENT: usize = WORTH_SCREENING;
 
     fn items(&self) -> usize {
@@ -106,181 +163,160 @@ impl Sharded for Search {
     }
 
     fn nanoseconds_each(&self) -> f64 {
-        self.cloud.points() as f64 * (5.0 + 0.03 * self.cloud.length as f64)
+        let met: usize = self.met_by(0).iter().map(Range::len).sum();
+        (met + 1000) as f64 * (1.0 + 0.02 * self.cloud.length as f64)
     }
 
-    fn run(&self, items: Range<usize>) -> Vec<Nearest> {
-        let queries = &self.queries[items];
+    fn run(&self, items: Range<usize>) -> Found {
+        let (queries, mut found) = (&self.queries[items], Found::default());
         if self.queries.len() < WORTH_SCREENING {
-            queries
-                .iter()
-                .map(|&query| self.measure_all(query))
-                .collect()
-        } else {
-            self.screened(queries)
+            found
+                .lists
+                .extend(queries.iter().map(|&query| self.measure_all(query)));
+            return found;
         }
-    }
-}
-
-impl Search {
-    fn consider(&self, query: u32, point: usize, nearest: &mut Nearest) {
-        if self
-            .groups
-            .get(point)
-            .is_some_and(|&group| group != self.groups[query as usize])
-        {
-            let gap = self.cloud.gap(query as usize, point);
-            nearest.offer(
-                query,
-                Neighbour {
-                    gap,
-                    point: point as u32,
-                },
-            );
-        }
-    }
-
-    fn measure_all(&self, query: u32) -> Nearest {
-        let mut nearest = Nearest::NONE;
-        (0..self.cloud.points()).for_each(|point| self.consider(query, point, &mut nearest));
-        nearest
-    }
-
-    fn screened(&self, queries: &[u32]) -> Vec<Nearest> {
-        let screen = self.screen.get_or_init(|| Screen::new(&self.cloud));
-        let left = screen.panels.select(queries);
-        let mut tests: Vec<Test> = queries
-            .iter()
-            .map(|&query| screen.test(query as usize))
-            .collect();
-        let mut found = vec![Nearest::NONE; queries.len()];
-        // In a sorted table a row's neighbours are near it, and meeting them first tightens the test.
-        let start = queries[0] as usize / PANEL * PANEL;
-        for columns in [start..self.cloud.points(), 0..start] {
-            let (left, right) = ((&left, 0..queries.len()), (&screen.panels, columns));
-            for_each_tile::<PackedProduct>(left, right, |row, column, products| {
-                let mut passed =
-                    tests[row].passed(&screen.targets[column / PANEL], products, screen.slack);
-                if passed != 0 {
-                    while passed != 0 {
-                        let point = column + passed.trailing_zeros() as usize;
-                        self.consider(queries[row], point, &mut found[row]);
-                        passed &= passed - 1;
-                    }
-                    tests[row].tighten(found[row].bound());
-                }
-            });
+        let band = |query: &u32| match self.scope {
+            Scope::All => 0,
+            _ => *query as usize / self.band_width(),
+        };
+        for queries in queries.chunk_by(|a, b| band(a) == band(b)) {
+            self.screened(queries, &mut found);
         }
         found
     }
 }
 
-/// The cloud, moved to its centre and with each point's direction rounded to 16 bits.
-struct Screen {
-    panels: Panels,
-    targets: Vec<Targets>,
-    /// The most that rounding can have lowered a product.
-    slack: f32x4,
-}
+impl Search {
+    fn band_width(&self) -> usize {
+        self.cloud.points().div_ceil(BANDS).next_multiple_of(PANEL)
+    }
 
-/// For a panel's points: the length of one 16-bit step, squared length plus spread, and weight.
-#[derive(Clone, Copy, Default)]
-struct Targets {
-    step: Lanes,
-    base: Lanes,
-    weight: Lanes,
-}
-
-impl Screen {
-    fn new(cloud: &Cloud) -> Self {
-        let (points, length) = (cloud.points(), cloud.length);
-        let mut centre = vec![0.0; length];
-        for point in 0..points {
-            centre
-                .iter_mut()
-                .zip(cloud.vector(point))
-                .for_each(|(sum, value)| *sum += value);
+    /// In a sorted table a row's neighbours are near it, and meeting them first tightens the screen.
+    fn met_by(&self, query: usize) -> [Range<usize>; 2] {
+        let (points, width) = (self.cloud.points(), self.band_width());
+        let (here, band) = (query / PANEL * PANEL, query / width);
+        let start = |band: usize| points.min(band * width);
+        match self.scope {
+            Scope::All => [here..points, 0..here],
+            Scope::OwnBand => [here..start(band + 1), start(band)..here],
+            Scope::NextBands(_) => {
+                let end = band + 1 + BANDS / 2;
+                [
+                    start(band + 1)..start(end),
+                    0..start(end.saturating_sub(BANDS)),
+                ]
+            }
         }
-        centre.iter_mut().for_each(|sum| *sum /= points as f32);
-        let mut targets = vec![Targets::default(); points.div_ceil(PANEL)];
-        let mut centred = vec![0.0; length];
-        let panels = Panels::from_fn(points, length.div_ceil(2), |point, cells| {
-            for ((centred, value), centre) in
-                centred.iter_mut().zip(cloud.vector(point)).zip(&centre)
-            {
-                *centred = value - centre;
+    }
+
+    fn measure(&self, query: u32, point: usize) -> Option<Neighbour> {
+        (*self.groups.get(point)? != self.groups[query as usize]).then(|| Neighbour {
+            gap: self.cloud.gap(query as usize, point),
+            point: point as u32,
+        })
+    }
+
+    fn measure_all(&self, query: u32) -> Nearest {
+        let mut nearest = Nearest::NONE;
+        for near in (0..self.cloud.points()).filter_map(|point| self.measure(query, point)) {
+            nearest.offer(query, near);
+        }
+        nearest
+    }
+
+    fn screened(&self, queries: &[u32], found: &mut Found) {
+        let to_beat = match &self.scope {
+            Scope::NextBands(to_beat) => &to_beat[..],
+            _ => &[],
+        };
+        let screen = self.screen.get_or_init(|| {
+            let mut screen = Screen::new(&self.cloud);
+            for (point, near) in to_beat.iter().enumerate() {
+                screen.set_limit(point, near.gap);
             }
-            let squared = pair::<Product>(&centred, &centred);
-            let step = squared.sqrt().max(1e-30) / FULL_SCALE;
-            for (cell, value) in bytemuck::cast_slice_mut(cells).iter_mut().zip(&centred) {
-                *cell = to_steps(value * (1.0 / step));
-            }
-            let targets = &mut targets[point / PANEL];
-            let set = |lanes: &mut Lanes, value| {
-                bytemuck::cast_mut::<_, [f32; PANEL]>(lanes)[point % PANEL] = value
-            };
-            set(&mut targets.step, step);
-            set(
-                &mut targets.base,
-                (squared + cloud.spreads[point]) * (1.0 - MARGIN),
-            );
-            set(&mut targets.weight, cloud.weights[point]);
+            screen
         });
-        // Each direction is off by at most half a step in each position.
-        let slack = FULL_SCALE * (length as f32).sqrt() + length as f32;
-        Self {
-            panels,
-            targets,
-            slack: f32x4::splat(slack),
+        let mut asking = screen.select(queries);
+        if to_beat.is_empty() {
+            (0..queries.len()).for_each(|row| asking.set_limit(row, f32::INFINITY));
         }
-    }
-
-    fn test(&self, point: usize) -> Test {
-        let Targets { step, base, weight } = self.targets[point / PANEL];
-        let [step, base, weight] =
-            [step, base, weight].map(|lanes| cast::<_, [f32; PANEL]>(lanes)[point % PANEL]);
-        let mut test = Test {
-            twice_step: f32x4::splat(2.0 * step),
-            base,
-            weight,
-            ..Test::default()
-        };
-        test.tighten(f32::INFINITY);
-        test
+        let (mut lists, mut products) = (vec![Nearest::NONE; queries.len()], Square::default());
+        let met = self.met_by(queries[0] as usize);
+        for column in met.into_iter().flat_map(|points| points.step_by(PANEL)) {
+            for top in (0..queries.len()).step_by(PANEL) {
+                let mut passed = asking.passes(top, (screen, column), &mut products);
+                while passed != 0 {
+                    let bit = passed.trailing_zeros() as usize;
+                    passed &= passed - 1;
+                    let (row, point) = (top + bit / PANEL, column + bit % PANEL);
+                    let Some(&query) = queries.get(row) else {
+                        break;
+                    };
+                    let Some(near) = self.measure(query, point) else {
+                        continue;
+                    };
+                    let beats = |near: Neighbour, from: u32| {
+                        to_beat
+                            .get(from as usize)
+                            .map(|&last| near.beats(last, from))
+                    };
+                    if beats(near, query) != Some(false) {
+                        lists[row].offer(query, near);
+                        if lists[row].bound() < f32::INFINITY {
+                            asking.set_limit(row, lists[row].bound());
+                        }
+                    }
+                    if beats(
+                        Neighbour {
+                            point: query,
+                            ..near
+                        },
+                        near.point,
+                    ) == Some(true)
+                    {
+                        found.returns.push([near.point, near.gap.to_bits(), query]);
+                    }
+                }
+            }
+        }
+        found.lists.extend(lists);
     }
 }
 
-/// Rounds to the nearest integer by an addition that leaves it in the low bits, which vectorises.
-fn to_steps(value: f32) -> i16 {
-    (value.clamp(-FULL_SCALE, FULL_SCALE) + 12_582_912.0).to_bits() as i16
-}
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+    use rand::RngExt;
 
-/// `lower bound ≤ worst kept gap` for one query, with all that depends on the query alone worked out.
-#[derive(Default)]
-struct Test {
-    twice_step: f32x4,
-    worst: f32x4,
-    allowance: f32x4,
-    base: f32,
-    weight: f32,
-}
+    use super::*;
+    use crate::{
+        distance::{Metric, Profiles},
+        hierarchy::{Linkage, cloud::gather},
+        random::stream,
+    };
 
-impl Test {
-    fn tighten(&mut self, worst: f32) {
-        self.worst = f32x4::splat(worst);
-        self.allowance = f32x4::splat(worst * self.weight - self.base);
-    }
-
-    /// A bit for each of the panel's points that may be among the nearest.
-    #[inline(always)]
-    fn passed(&self, targets: &Targets, products: Lanes, slack: f32x4) -> u32 {
-        let side = |side: usize| {
-            let product = cast::<_, i32x4>(products[side]).round_float() + slack;
-            let lower = targets.base[side] - self.twice_step * targets.step[side] * product;
-            lower
-                .simd_le(self.allowance + self.worst * targets.weight[side])
-                .to_bitmask()
-        };
-        side(0) | side(1) << 4
+    #[test]
+    fn scoring_each_pair_once_finds_what_measuring_everything_does() {
+        // Few levels give ties and, from repeated rows, unequal weights. A slope sorts the rows.
+        for (levels, slope) in [(5, 0.0), (1000, 0.0), (1000, 20.0)] {
+            let mut random = stream(4, levels);
+            let rows = Array2::from_shape_fn((1403, 5), |(row, _)| {
+                random.random_range(0..levels) as f32 + slope * row as f32
+            });
+            let profiles = Profiles::new(rows.view(), Metric::Euclidean);
+            let (mut cloud, _) = gather(rows.view(), profiles, Linkage::Ward);
+            assert!(cloud.points() >= WORTH_HALVING);
+            let all: Vec<u32> = (0..cloud.points() as u32).collect();
+            let pool = Pool::for_tests();
+            let lists = pollster::block_on(nearest(&mut cloud, &all, all.clone(), &pool)).unwrap();
+            for (&query, list) in all.iter().zip(lists) {
+                let others = all.iter().filter(|&&point| point != query);
+                let gap = |point: u32| cloud.gap(query as usize, point as usize);
+                let keys = others.map(|&point| (gap(point).to_bits(), point.wrapping_sub(query)));
+                let expected = itertools::Itertools::k_smallest(keys, KEPT);
+                let expected = expected.map(|(_, offset)| query.wrapping_add(offset));
+                assert!(list.listed().map(|near| near.point).eq(expected), "{query}");
+            }
+        }
     }
 }

@@ -3,6 +3,8 @@
 //! These linkages are reducible: a merged cluster is never nearer to a third than the nearer of its
 //! parts was. So every pair that are each other's nearest can merge in the same round, and a list
 //! of neighbours stays good after merges for as long as one of them is within its old bound.
+//! A merged cluster inherits both lists: whatever neither holds is no nearer than the mean of the
+//! two bounds, weighted by size.
 
 use super::{
     Sets,
@@ -21,6 +23,8 @@ struct Outlook {
     bound: f32,
     /// The round in which the gaps were measured.
     measured: u32,
+    /// The cluster that it last absorbed.
+    absorbed: u32,
 }
 
 struct Rounds {
@@ -37,9 +41,10 @@ pub async fn link(cloud: Cloud, means: &mut Means<'_>, pool: &Pool) -> Result<()
     let total = cloud.points();
     let names = cloud.names[total - 1] as usize + 1;
     let unknown = Outlook {
-        near: Nearest([Neighbour::NONE; _]),
+        near: Nearest::NONE,
         bound: 0.0,
         measured: 0,
+        absorbed: 0,
     };
     let mut rounds = Rounds {
         cloud,
@@ -66,52 +71,49 @@ impl Rounds {
         for (point, &name) in all.clone().zip(&self.cloud.names) {
             self.points[name as usize] = point;
         }
-        let queries: Vec<u32> = all
-            .clone()
-            .filter(|&point| !self.refresh(point as usize))
-            .collect();
+        let is_stale = |&point: &u32| self.round == 0 || !self.refresh(point as usize);
+        let queries: Vec<u32> = all.clone().filter(is_stale).collect();
         let found = nearest(&mut self.cloud, &queries, all.collect(), pool).await?;
         let names = &self.cloud.names;
         for (query, mut near) in queries.into_iter().zip(found) {
             for near in near.0.iter_mut().filter(|near| **near != Neighbour::NONE) {
                 near.point = names[near.point as usize];
             }
-            let outlook = Outlook {
-                near,
-                bound: near.bound(),
-                measured: self.round,
-            };
-            self.outlooks[names[query as usize] as usize] = outlook;
+            let outlook = &mut self.outlooks[names[query as usize] as usize];
+            (outlook.near, outlook.bound, outlook.measured) = (near, near.bound(), self.round);
         }
         Ok(())
     }
 
     /// Brings a cluster's list up to date; false if only a new search can tell its nearest.
     fn refresh(&mut self, point: usize) -> bool {
-        let name = self.cloud.names[point] as usize;
-        if self.formed[name] == self.round {
-            return false;
-        }
-        let outlook = &mut self.outlooks[name];
-        if self.formed[self.sets.find(outlook.near.0[0].point) as usize] <= outlook.measured {
+        let name = self.cloud.names[point];
+        let old = &self.outlooks[name as usize];
+        let is_new = self.formed[name as usize] == self.round;
+        if !is_new && self.formed[self.sets.find(old.near.0[0].point) as usize] <= old.measured {
             return true;
         }
-        for near in outlook
-            .near
-            .0
-            .iter_mut()
-            .filter(|near| **near != Neighbour::NONE)
-        {
+        let inherited = if is_new {
+            &self.outlooks[old.absorbed as usize].near
+        } else {
+            &Nearest::NONE
+        };
+        let mut list = Nearest::NONE;
+        for mut near in old.near.listed().chain(inherited.listed()) {
             near.point = self.sets.find(near.point);
-            if self.formed[near.point as usize] > outlook.measured {
-                near.gap = self
-                    .cloud
-                    .gap(point, self.points[near.point as usize] as usize);
+            if near.point != name && list.0.iter().all(|listed| listed.point != near.point) {
+                if is_new || self.formed[near.point as usize] > old.measured {
+                    near.gap = self
+                        .cloud
+                        .gap(point, self.points[near.point as usize] as usize);
+                }
+                list.offer(name, near);
             }
         }
-        outlook.near.0.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-        outlook.measured = self.round;
-        outlook.near.0[0].gap <= outlook.bound
+        let outlook = &mut self.outlooks[name as usize];
+        (outlook.near, outlook.measured) = (list, self.round);
+        outlook.bound = outlook.bound.min(list.bound());
+        list.0[0].gap <= outlook.bound
     }
 
     fn merge_reciprocal_pairs(&mut self, means: &mut Means) {
@@ -125,7 +127,12 @@ impl Rounds {
             let is_reciprocal = best.gap <= self.outlooks[pair[1]].near.0[0].gap;
             if is_reciprocal && pair.iter().all(|&name| self.formed[name] != self.round) {
                 let other = self.points[pair[1]] as usize;
-                self.cloud.join(point.min(other), point.max(other), means);
+                let share = self.cloud.join(point.min(other), point.max(other), means);
+                let (kept, gone) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+                let bound = share * self.outlooks[gone].bound;
+                let outlook = &mut self.outlooks[kept];
+                outlook.bound = bound + (1.0 - share) * outlook.bound;
+                outlook.absorbed = gone as u32;
                 self.sets.join(name, best.point);
                 absorbed[point.max(other)] = true;
                 pair.iter().for_each(|&name| self.formed[name] = self.round);

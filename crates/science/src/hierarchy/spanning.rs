@@ -2,12 +2,16 @@
 //! O(np) memory. A point is searched again only when its listed neighbours have all joined it and
 //! it could still hold its component's shortest way out.
 
+use itertools::izip;
+use wide::f32x16;
+
 use super::{
-    Sets,
+    Link, Sets, Tree,
     cloud::{Cloud, Means},
     neighbours::{Nearest, Neighbour, nearest},
+    tabulated::pause_between_rows,
 };
-use crate::{Pool, Result};
+use crate::{Pool, Result, distance::DistanceMatrix};
 
 pub async fn link(mut cloud: Cloud, means: &mut Means<'_>, pool: &Pool) -> Result<()> {
     let all: Vec<u32> = (0..cloud.points() as u32).collect();
@@ -70,4 +74,66 @@ fn exits(
         }
     }
     exits
+}
+
+/// The same rounds on a distance matrix, each of them one pass along its rows.
+pub async fn link_table(distances: &DistanceMatrix, pool: &Pool) -> Result<Tree> {
+    let count = distances.items();
+    let (mut sets, mut links) = (Sets::singletons(count), Vec::with_capacity(count));
+    while links.len() + 1 < count {
+        let done = 1.0 - ((count - links.len()) as f64).ln() / (count as f64).ln();
+        // A matrix has far fewer rows than an `f32` can count exactly.
+        let groups: Vec<f32> = (0..count as u32)
+            .map(|item| sets.find(item) as f32)
+            .collect();
+        let (mut gaps, mut partners) = (vec![f32::INFINITY; count], vec![0; count]);
+        for item in 0..count {
+            pause_between_rows(item, count, &pool.part(done..done)).await?;
+            meet_others(distances.row(item), &groups, &mut gaps, &mut partners);
+        }
+        let mut exits: Vec<Option<usize>> = vec![None; count];
+        for (item, &group) in groups.iter().enumerate() {
+            let exit = &mut exits[group as usize];
+            if exit.is_none_or(|exit| gaps[item] < gaps[exit]) {
+                *exit = Some(item);
+            }
+        }
+        for item in exits.into_iter().flatten() {
+            let (a, b, height) = (item as u32, partners[item], gaps[item].into());
+            if sets.join(a, b) {
+                links.push(Link { a, b, height });
+            }
+        }
+    }
+    Ok(Tree::from_unsorted_links(links))
+}
+
+/// Lets a row's item and each earlier one in another group become each other's nearest so far.
+fn meet_others(row: &[f32], groups: &[f32], gaps: &mut [f32], partners: &mut [u32]) {
+    let (item, group) = (row.len(), groups[row.len()]);
+    let mut start = 0;
+    while start < item {
+        let (own, mut end) = (f32x16::splat(gaps[item]), item);
+        for (&distances, &groups, &gaps) in izip!(
+            row[start..].as_chunks::<16>().0,
+            groups[start..].as_chunks::<16>().0,
+            gaps[start..].as_chunks::<16>().0
+        ) {
+            let is_nearer =
+                f32x16::from_array(distances).simd_lt(f32x16::from_array(gaps).fast_max(own));
+            if (is_nearer & f32x16::from_array(groups).simd_ne(f32x16::splat(group))).any() {
+                end = start + 16;
+                break;
+            }
+            start += 16;
+        }
+        for other in (start..end).filter(|&other| groups[other] != group) {
+            for (from, to) in [(item, other), (other, item)] {
+                if row[other] < gaps[from] {
+                    (gaps[from], partners[from]) = (row[other], to as u32);
+                }
+            }
+        }
+        start = end;
+    }
 }

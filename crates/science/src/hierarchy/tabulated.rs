@@ -1,10 +1,11 @@
-//! Any linkage on a distance matrix, by Lance and Williams's updates: O(n²) time in practice.
+//! Linkage on a distance matrix, by Lance and Williams's updates: O(n²) time in practice.
 //!
 //! One merge reads two columns of the matrix, a cache miss for each cell. So while many pairs are
 //! each other's nearest, they merge together in one sweep along the rows, which is exact for every
 //! linkage but the centroid. The rest merge one at a time.
 
-use wide::f32x4;
+use itertools::izip;
+use wide::{f32x4, f32x16};
 
 use super::{
     Link, Linkage, Tree,
@@ -14,7 +15,9 @@ use super::{
 use crate::{Pool, Result, distance::DistanceMatrix};
 
 /// A sweep pays only if at least one cluster in so many is absorbed by it.
-const SWEEP_YIELD: usize = 40;
+const SWEEP_YIELD: usize = 60;
+/// The matrix is closed up once one row in so many is absorbed.
+const MOST_ABSORBED: usize = 3;
 
 /// Distances are squared for Ward and centroid linkage.
 struct Tabulated {
@@ -23,6 +26,8 @@ struct Tabulated {
     /// For each row, a leaf of its cluster and the cluster's size.
     leaves: Vec<u32>,
     sizes: Vec<f32>,
+    /// Infinite for a row that a sweep has absorbed, whose cells mean nothing; otherwise zero.
+    floors: Vec<f32>,
     links: Vec<Link>,
 }
 
@@ -33,176 +38,234 @@ struct Pair {
     absorbed: usize,
     between: f32,
     sizes: [f32; 2],
+    /// The absorbed cluster's share of the union.
+    share: f32,
 }
 
 impl Pair {
-    /// The union's distance to a cluster of size `c`, given those of its two parts.
+    /// The union's distances to four clusters of sizes `c`, given those of its two parts.
+    #[inline(always)]
+    fn update_four(&self, linkage: Linkage, [x, y]: [f32x4; 2], c: f32x4) -> f32x4 {
+        let ([a, b], between) = (self.sizes, f32x4::splat(self.between));
+        let share = self.share;
+        // Rounding must not put a later merge below this one where the linkage forbids it.
+        match linkage {
+            Linkage::Complete => x.fast_max(y),
+            Linkage::Single | Linkage::Divisive => unreachable!("these update no distances"),
+            Linkage::Average => (x + share * (y - x)).fast_max(between),
+            Linkage::Centroid => {
+                (x + share * (y - x - (1.0 - share) * between)).fast_max(f32x4::ZERO)
+            }
+            Linkage::Ward => {
+                (((a + c) * x + (b + c) * y - c * between) / (a + b + c)).fast_max(between)
+            }
+        }
+    }
+
     #[inline(always)]
     fn update(&self, linkage: Linkage, [x, y]: [f32; 2], c: f32) -> f32 {
-        let ([a, b], between) = (self.sizes, self.between);
-        let share = b / (a + b);
-        // Rounding must not put a later merge below this one where the linkage forbids it.
-        let at_least = |value: f32, floor: f32| if value < floor { floor } else { value };
-        match linkage {
-            Linkage::Single => x.min(y),
-            Linkage::Complete => at_least(x, y),
-            Linkage::Divisive => unreachable!("divisive clustering merges nothing"),
-            Linkage::Average => at_least(x + share * (y - x), between),
-            Linkage::Centroid => at_least(x + share * (y - x - (1.0 - share) * between), 0.0),
-            Linkage::Ward => at_least(
-                ((a + c) * x + (b + c) * y - c * between) / (a + b + c),
-                between,
-            ),
-        }
+        let parts = [f32x4::splat(x), f32x4::splat(y)];
+        self.update_four(linkage, parts, f32x4::splat(c)).to_array()[0]
     }
 }
 
-pub async fn link(mut distances: DistanceMatrix, linkage: Linkage, pool: &Pool) -> Result<Tree> {
+/// Ward and centroid linkage take squared distances.
+pub async fn link(distances: DistanceMatrix, linkage: Linkage, pool: &Pool) -> Result<Tree> {
     let count = distances.items();
-    if linkage.is_geometric() {
-        for item in 0..count {
-            distances
-                .row_mut(item)
-                .iter_mut()
-                .for_each(|distance| *distance *= *distance);
-        }
-    }
     let leaves = (0..count as u32).collect();
     let mut clusters = Tabulated {
         distances,
         linkage,
         leaves,
         sizes: vec![1.0; count],
+        floors: vec![0.0; count],
         links: Vec::new(),
     };
     let is_reducible = linkage != Linkage::Centroid;
-    let done = |clusters: &Tabulated| 1.0 - (clusters.sizes.len() as f64 / count as f64).powi(2);
-    while is_reducible
-        && clusters
-            .sweep(&pool.part(done(&clusters)..done(&clusters)))
-            .await?
-    {}
+    let done = |clusters: &Tabulated| 1.0 - (clusters.left() as f64 / count as f64).powi(2);
+    if is_reducible {
+        let mut least = clusters.sweep(&[], &pool.part(0.0..0.0)).await?;
+        loop {
+            let pairs = clusters.reciprocal_pairs(&least);
+            if pairs.len() * SWEEP_YIELD < clusters.left() {
+                break;
+            }
+            least = clusters
+                .sweep(&pairs, &pool.part(done(&clusters)..done(&clusters)))
+                .await?;
+            if (least.len() - clusters.left()) * MOST_ABSORBED >= least.len() {
+                let kept = clusters.close_up();
+                least = kept.iter().map(|&row| least[row as usize]).collect();
+            }
+        }
+        clusters.close_up();
+    }
     let (left, rest) = (clusters.sizes.len(), pool.part(done(&clusters)..1.0));
     merge_all(&mut clusters, left, &rest).await?;
-    if is_reducible {
-        clusters.links.sort_by(|a, b| a.height.total_cmp(&b.height));
-    }
-    Ok(Tree::from_links(&clusters.links))
+    Ok(if is_reducible {
+        Tree::from_unsorted_links(clusters.links)
+    } else {
+        Tree::from_links(&clusters.links)
+    })
 }
 
 impl Tabulated {
-    fn join(&mut self, kept: usize, absorbed: usize) -> Pair {
-        let between = self.distances.get(kept, absorbed);
-        let height = if self.linkage.is_geometric() {
-            f64::from(between).sqrt()
-        } else {
-            between.into()
-        };
-        self.links.push(Link {
-            a: self.leaves[kept],
-            b: self.leaves[absorbed],
-            height,
-        });
+    fn left(&self) -> usize {
+        self.floors.iter().filter(|&&floor| floor == 0.0).count()
+    }
+
+    fn pair(&self, kept: usize, absorbed: usize) -> Pair {
         let sizes = [self.sizes[kept], self.sizes[absorbed]];
-        self.sizes[kept] += sizes[1];
         Pair {
             kept,
             absorbed,
-            between,
+            between: self.distances.get(kept, absorbed),
             sizes,
+            share: sizes[1] / (sizes[0] + sizes[1]),
         }
     }
 
-    #[inline(always)]
-    fn distance(&self, pair: &Pair, other: usize, size: f32) -> f32 {
-        let parts = [
-            self.distances.get(pair.kept, other),
-            self.distances.get(pair.absorbed, other),
-        ];
-        pair.update(self.linkage, parts, size)
+    fn join(&mut self, pair: &Pair) {
+        let between = f64::from(pair.between);
+        self.links.push(Link {
+            a: self.leaves[pair.kept],
+            b: self.leaves[pair.absorbed],
+            height: if self.linkage.is_geometric() {
+                between.sqrt()
+            } else {
+                between
+            },
+        });
+        self.sizes[pair.kept] += pair.sizes[1];
     }
 
-    #[inline(always)]
-    fn set(&mut self, a: usize, b: usize, distance: f32) -> f32 {
-        self.distances.row_mut(a.max(b))[a.min(b)] = distance;
-        distance
+    /// Pairs of clusters that are each other's nearest, by ascending `kept`, which is the later of
+    /// the two. Ties go to lower rows.
+    fn reciprocal_pairs(&self, least: &[f32]) -> Vec<Pair> {
+        let live = (0..least.len()).filter(|&item| self.floors[item] == 0.0);
+        // Distances are never negative, so their bits sort as they do.
+        let key = |item: usize| u64::from(least[item].abs().to_bits()) << 32 | item as u64;
+        let mut by_distance: Vec<u64> = live.map(key).collect();
+        by_distance.sort_unstable();
+        let (mut partners, mut waiting) = (vec![None; least.len()], Vec::new());
+        for tied in by_distance.chunk_by(|a, b| a >> 32 == b >> 32) {
+            waiting.clear();
+            for item in tied.iter().map(|&key| key as u32 as usize) {
+                let row = self.distances.row(item);
+                match waiting
+                    .iter()
+                    .position(|&other: &usize| row[other] == least[item])
+                {
+                    Some(place) => partners[item] = Some(waiting.remove(place)),
+                    None => waiting.push(item),
+                }
+            }
+        }
+        let partners = partners.into_iter().enumerate();
+        partners
+            .filter_map(|(kept, absorbed)| Some(self.pair(kept, absorbed?)))
+            .collect()
     }
 
-    /// Pairs of clusters that are each other's nearest, the later first. Ties go to lower rows.
-    async fn reciprocal_pairs(&self, pool: &Pool) -> Result<Vec<[usize; 2]>> {
+    /// Merges the pairs, as if in their order, and gives each cluster's least distance to another.
+    /// Each row is brought into the cache once.
+    async fn sweep(&mut self, pairs: &[Pair], pool: &Pool) -> Result<Vec<f32>> {
         let count = self.sizes.len();
+        let mut pair_of = vec![None; count];
+        for pair in pairs {
+            (pair_of[pair.kept], pair_of[pair.absorbed]) = (Some(pair), Some(pair));
+            self.floors[pair.absorbed] = f32::INFINITY;
+        }
         let mut least = vec![f32::INFINITY; count];
-        for item in 0..count {
-            least[item] = lower_each(&mut least[..item], self.distances.row(item));
+        // Open pairs have one row before the present one, and one after it.
+        let (mut open, mut joined) = (Vec::new(), 0);
+        for (item, pair) in pair_of.into_iter().enumerate() {
             pause_between_rows(item, count, pool).await?;
-        }
-        let (mut pairs, mut is_taken) = (Vec::new(), vec![false; count]);
-        let mut by_distance: Vec<usize> = (0..count).collect();
-        by_distance.sort_by(|&a, &b| least[a].total_cmp(&least[b]));
-        for tied in by_distance.chunk_by(|&a, &b| least[a] == least[b]) {
-            for (at, &item) in tied.iter().enumerate() {
-                let is_partner = |&&other: &&usize| {
-                    !is_taken[other] && self.distances.row(item)[other] == least[item]
-                };
-                if let Some(&other) = tied[..at].iter().find(is_partner) {
-                    (is_taken[item], is_taken[other]) = (true, true);
-                    pairs.push([item, other]);
+            if pair.is_none() && self.floors[item] > 0.0 {
+                continue;
+            }
+            self.merge_columns(item, &pairs[..joined]);
+            match pair {
+                None => self.pass_down(item, &open),
+                Some(pair) if pair.absorbed == item => {
+                    open.push(*pair);
+                    continue;
+                }
+                Some(pair) => {
+                    open.retain(|other| other.kept != item);
+                    self.merge_rows(pair, &pairs[..joined], &open);
+                    self.join(pair);
+                    joined += 1;
                 }
             }
+            least[item] = lower_each(&mut least[..item], self.distances.row(item), &self.floors);
         }
-        pairs.sort_unstable();
-        Ok(pairs)
+        Ok(least)
     }
 
-    /// Merges every reciprocal pair and closes the matrix up; false if there are too few.
-    async fn sweep(&mut self, pool: &Pool) -> Result<bool> {
-        let count = self.sizes.len();
-        let pairs = self.reciprocal_pairs(pool).await?;
-        if pairs.len() * SWEEP_YIELD < count {
-            return Ok(false);
+    /// Updates a row for the pairs that lie wholly before it.
+    fn merge_columns(&mut self, item: usize, pairs: &[Pair]) {
+        let (linkage, size, row) = (self.linkage, self.sizes[item], self.distances.row_mut(item));
+        for pair in pairs {
+            row[pair.kept] = pair.update(linkage, [row[pair.kept], row[pair.absorbed]], size);
         }
-        let pairs: Vec<Pair> = pairs
-            .into_iter()
-            .map(|[kept, absorbed]| self.join(kept, absorbed))
+    }
+
+    /// Updates the distances from a row that is in no pair to the pairs that lie around it.
+    fn pass_down(&mut self, item: usize, open: &[Pair]) {
+        let (linkage, size) = (self.linkage, self.sizes[item]);
+        for pair in open {
+            let to_absorbed = self.distances.row(item)[pair.absorbed];
+            let cell = &mut self.distances.row_mut(pair.kept)[item];
+            *cell = pair.update(linkage, [*cell, to_absorbed], size);
+        }
+    }
+
+    /// Updates what [`Self::pass_down`] has left of a pair's row.
+    fn merge_rows(&mut self, pair: &Pair, joined: &[Pair], open: &[Pair]) {
+        let linkage = self.linkage;
+        let [kept, absorbed] = self.distances.rows_mut([pair.kept, pair.absorbed]);
+        let (kept, absorbed) = (kept.as_chunks_mut().0, absorbed.as_chunks().0);
+        for (kept, &absorbed, &sizes) in izip!(kept, absorbed, self.sizes.as_chunks().0) {
+            let parts = [f32x4::from_array(*kept), f32x4::from_array(absorbed)];
+            *kept = pair
+                .update_four(linkage, parts, f32x4::from_array(sizes))
+                .to_array();
+        }
+        let joined = joined.iter().rev().map(|other| other.kept);
+        let open = open.iter().rev().map(|other| other.absorbed);
+        let is_within = |&other: &usize| other > pair.absorbed;
+        let rest = (pair.absorbed / 4 * 4..pair.absorbed)
+            .chain(joined.take_while(is_within))
+            .chain(open.take_while(is_within));
+        rest.for_each(|other| {
+            let to_absorbed = self.distances.get(pair.absorbed, other);
+            let cell = &mut self.distances.row_mut(pair.kept)[other];
+            *cell = pair.update(linkage, [*cell, to_absorbed], self.sizes[other]);
+        });
+    }
+
+    /// Drops the absorbed rows, and gives the old numbers of the rest.
+    fn close_up(&mut self) -> Vec<u32> {
+        let rows = 0..self.sizes.len() as u32;
+        let kept: Vec<u32> = rows
+            .filter(|&row| self.floors[row as usize] == 0.0)
             .collect();
-        let (mut is_merged, mut is_absorbed) = (vec![false; count], vec![false; count]);
-        for (at, pair) in pairs.iter().enumerate() {
-            (is_merged[pair.kept], is_absorbed[pair.absorbed]) = (true, true);
-            for earlier in &pairs[..at] {
-                let parts = [
-                    self.distance(earlier, pair.kept, pair.sizes[0]),
-                    self.distance(earlier, pair.absorbed, pair.sizes[1]),
-                ];
-                let distance = pair.update(self.linkage, parts, self.sizes[earlier.kept]);
-                self.set(pair.kept, earlier.kept, distance.max(earlier.between));
+        if kept.len() < self.sizes.len() {
+            self.distances.retain(&kept);
+            for (row, &old) in kept.iter().enumerate() {
+                self.leaves[row] = self.leaves[old as usize];
+                self.sizes[row] = self.sizes[old as usize];
             }
-            pause_between_rows(at, count, pool).await?;
+            self.leaves.truncate(kept.len());
+            self.sizes.truncate(kept.len());
+            self.floors = vec![0.0; kept.len()];
         }
-        for other in 0..count {
-            if !is_merged[other] && !is_absorbed[other] {
-                for pair in &pairs {
-                    self.set(
-                        pair.kept,
-                        other,
-                        self.distance(pair, other, self.sizes[other]),
-                    );
-                }
-            }
-            pause_between_rows(other, count, pool).await?;
-        }
-        let kept: Vec<u32> = (0..count as u32)
-            .filter(|&item| !is_absorbed[item as usize])
-            .collect();
-        self.distances.retain(&kept);
-        (self.leaves, self.sizes) = kept
-            .iter()
-            .map(|&item| (self.leaves[item as usize], self.sizes[item as usize]))
-            .unzip();
-        Ok(true)
+        kept
     }
 }
 
-async fn pause_between_rows(row: usize, length: usize, pool: &Pool) -> Result<()> {
+pub async fn pause_between_rows(row: usize, length: usize, pool: &Pool) -> Result<()> {
     if row.is_multiple_of(BETWEEN_CHECKPOINTS / length + 1) {
         pool.checkpoint(0.0).await
     } else {
@@ -210,41 +273,62 @@ async fn pause_between_rows(row: usize, length: usize, pool: &Pool) -> Result<()
     }
 }
 
-/// Lowers each of `least` to the distance beside it, and returns the least of those distances.
-fn lower_each(least: &mut [f32], distances: &[f32]) -> f32 {
-    let ((least_fours, least_rest), (fours, rest)) =
-        (least.as_chunks_mut::<4>(), distances.as_chunks::<4>());
-    let mut lowest = f32x4::splat(f32::INFINITY);
-    for (least, &four) in least_fours.iter_mut().zip(fours) {
-        let four = f32x4::from_array(four);
-        *least = four.fast_min(f32x4::from_array(*least)).to_array();
-        lowest = lowest.fast_min(four);
+/// Lowers each of `least` to the distance beside it, and returns the least of those distances once
+/// each is raised to its floor.
+fn lower_each(least: &mut [f32], distances: &[f32], floors: &[f32]) -> f32 {
+    let (least_groups, least_rest) = least.as_chunks_mut::<16>();
+    let (groups, rest) = distances.as_chunks::<16>();
+    let (floor_groups, floor_rest) = floors[..distances.len()].as_chunks::<16>();
+    let mut lowest = f32x16::splat(f32::INFINITY);
+    for (least, &group, &floors) in izip!(least_groups, groups, floor_groups) {
+        let group = f32x16::from_array(group).fast_max(f32x16::from_array(floors));
+        *least = group.fast_min(f32x16::from_array(*least)).to_array();
+        lowest = lowest.fast_min(group);
     }
-    least_rest
-        .iter_mut()
-        .zip(rest)
-        .for_each(|(least, distance)| *least = least.min(*distance));
+    let mut lowest = lowest.to_array().into_iter().fold(f32::INFINITY, f32::min);
+    for (least, &distance, &floor) in izip!(least_rest, rest, floor_rest) {
+        *least = least.min(distance);
+        lowest = lowest.min(distance.max(floor));
+    }
     lowest
-        .to_array()
-        .iter()
-        .chain(rest)
-        .copied()
-        .fold(f32::INFINITY, f32::min)
 }
 
 impl Clusters for Tabulated {
     fn nearest(&self, cluster: u32, older: &[u32]) -> Neighbour {
+        let row = self.distances.row(cluster as usize);
+        // At first the older clusters are simply the earlier rows.
+        if self.sizes[cluster as usize] == 1.0 && older.len() == row.len() {
+            let mut best = Neighbour::NONE;
+            for (gaps, start) in row.chunks(64).zip((0..).step_by(64)) {
+                // Distances are never negative, so their bits sort as they do.
+                let least = gaps
+                    .iter()
+                    .map(|gap| gap.abs().to_bits())
+                    .fold(u32::MAX, u32::min);
+                if f32::from_bits(least) < best.gap {
+                    best = closest(&older[start..start + gaps.len()], |other| row[other]);
+                }
+            }
+            return best;
+        }
         closest(older, |other| self.distances.get(cluster as usize, other))
     }
 
     fn merge(&mut self, kept: u32, absorbed: u32, others: &[u32]) -> Neighbour {
-        let pair = self.join(kept as usize, absorbed as usize);
+        let pair = self.pair(kept as usize, absorbed as usize);
+        self.join(&pair);
+        // Short loops that only read keep many cache misses in flight at once.
+        let gather = |item: usize| -> Vec<f32> {
+            let to = |&other: &u32| self.distances.get(item, other as usize);
+            others.iter().map(to).collect()
+        };
+        let mut parts = gather(pair.kept).into_iter().zip(gather(pair.absorbed));
+        let linkage = self.linkage;
         closest(others, |other| {
-            self.set(
-                pair.kept,
-                other,
-                self.distance(&pair, other, self.sizes[other]),
-            )
+            let parts = parts.next().unwrap_or_default().into();
+            let distance = pair.update(linkage, parts, self.sizes[other]);
+            self.distances.row_mut(pair.kept.max(other))[pair.kept.min(other)] = distance;
+            distance
         })
     }
 }

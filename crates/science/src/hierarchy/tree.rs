@@ -73,6 +73,12 @@ impl Tree {
         }
     }
 
+    /// As [`Self::from_links`], from the lowest link up. Tied links keep their order.
+    pub fn from_unsorted_links(mut links: Vec<Link>) -> Self {
+        links.sort_by(|a, b| a.height.total_cmp(&b.height));
+        Self::from_links(&links)
+    }
+
     pub fn leaves(&self) -> usize {
         self.merges.len() + 1
     }

@@ -5,7 +5,7 @@ mod naive;
 use common::{assert_close, fixture, matrix};
 use heatweave_science::{
     Choice, Error, Matrix, Pool,
-    distance::{Metric, Profiles, distance_matrix},
+    distance::{Comparer, Metric, Profiles, distance_matrix},
     hierarchy::{Linkage, Tree, agglomerate},
     random::stream,
 };
@@ -87,6 +87,49 @@ fn distances_with_gaps_are_rs() {
         let ours = block_on(distance_matrix(profiles, &Pool::for_tests())).unwrap();
         for ((a, b), expected) in (0..rows.nrows()).tuple_combinations().zip_eq(expected) {
             assert_close(ours.get(a, b).into(), expected, 1e-6);
+        }
+    }
+}
+
+#[test]
+fn blocks_agree_with_the_definition_however_many_the_gaps() {
+    // Rows run from whole to nearly empty. The lengths lie on both sides of each fast path's limit.
+    for (length, levels) in iproduct!([5, 100, 700, 1800, 1801], [4, 100_000]) {
+        let mut random = stream(5, length);
+        let rows = Matrix::from_shape_fn((21, length), |(row, _)| {
+            match random.random_bool([0.0, 0.02, 0.05, 0.3, 0.6, 0.95][row % 6]) {
+                true => f32::NAN,
+                false => random.random_range(0..levels) as f32 / levels as f32,
+            }
+        });
+        for &metric in Metric::ALL {
+            let block = Comparer::new(Profiles::new(rows.view(), metric)).block(3..19, 8..21);
+            for ((down, across), &found) in block.indexed_iter() {
+                let [a, b] = [3 + down, 8 + across].map(|row| rows.row(row).to_vec());
+                let expected = metric.between(&a, &b);
+                assert_eq!(found.is_nan(), expected.is_nan());
+                if !found.is_nan() {
+                    assert_close(found.into(), expected, 1e-5);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_merge_is_a_closest_pair_through_many_sweeps_and_surveys() {
+    // Many small groups in few dimensions, and a few large ones that grow a row at a time in many.
+    for (groups, length, missing) in [(100, 3, 0.0), (4, 24, 0.0), (4, 24, 0.05)] {
+        let mut random = stream(6, length);
+        let centres = Matrix::from_shape_simple_fn((groups, length), || random.random());
+        let rows = Matrix::from_shape_fn((300, length), |(row, column)| {
+            match random.random_bool(missing) {
+                true => f32::NAN,
+                false => 10.0 * centres[(row % groups, column)] + random.random::<f32>(),
+            }
+        });
+        for (metric, &linkage) in iproduct!([Metric::Pearson, Metric::Euclidean], MERGING) {
+            naive::verify(&tree(&rows, metric, linkage), &rows, metric, linkage);
         }
     }
 }
