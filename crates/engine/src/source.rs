@@ -1,8 +1,10 @@
 use std::{io::Read, pin::Pin};
 
+use heatweave_science::Pool;
 use serde::{Deserialize, Serialize};
 
 const BUNDLED: &str = "examples/";
+const LARGE_FILE: u64 = 8 << 20;
 
 /// A file as the user gave it. Its bytes never change, so analyses name it and do not hold it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,6 +44,40 @@ pub struct Opened {
     pub bytes: Box<dyn Read>,
     /// 0 if unknown.
     pub size: u64,
+}
+
+impl Opened {
+    /// Makes reading a large file show as progress.
+    pub(crate) fn reporting_to(self, pool: &Pool) -> Self {
+        let (size, pool) = (self.size, pool.clone());
+        if size < LARGE_FILE {
+            return self;
+        }
+        Self {
+            bytes: Box::new(Reporting {
+                file: self,
+                position: 0,
+                pool,
+            }),
+            size,
+        }
+    }
+}
+
+struct Reporting {
+    file: Opened,
+    position: u64,
+    pool: Pool,
+}
+
+impl Read for Reporting {
+    fn read(&mut self, into: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.file.bytes.read(into)?;
+        self.position += length as u64;
+        self.pool
+            .report(self.position as f64 / self.file.size as f64);
+        Ok(length)
+    }
 }
 
 pub type Opening<'a> = Pin<Box<dyn Future<Output = Result<Opened, String>> + 'a>>;

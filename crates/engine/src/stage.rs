@@ -111,7 +111,8 @@ impl Context<'_> {
     ) -> Result<T> {
         let file = source.name.clone();
         match self.engine.files.open(source).await {
-            Ok(opened) => reader(opened).map_err(|problem| Error::Unreadable { file, problem }),
+            Ok(opened) => reader(opened.reporting_to(&self.pool))
+                .map_err(|problem| Error::Unreadable { file, problem }),
             Err(cause) => Err(Error::Unavailable { file, cause }),
         }
     }

@@ -88,4 +88,15 @@ impl Font {
         });
         kept.chain(['…']).collect()
     }
+
+    /// Likewise, but cut in the middle, since long names of samples differ mostly at their ends.
+    pub fn fit_ends(self, text: &str, room: f32) -> Cow<'_, str> {
+        if self.width(text) <= room + 0.5 {
+            return text.into();
+        }
+        let backwards: String = text.chars().rev().collect();
+        let end = self.fit(&backwards, 0.75 * room);
+        let end: String = end.trim_end_matches('…').chars().rev().collect();
+        (self.fit(text, room - self.width(&end)).into_owned() + &end).into()
+    }
 }

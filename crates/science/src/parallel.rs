@@ -125,9 +125,14 @@ impl Pool {
         self.stretch.start + fraction.clamp(0.0, 1.0) * (self.stretch.end - self.stretch.start)
     }
 
+    /// Reports progress from code that cannot pause.
+    pub fn report(&self, fraction: f64) {
+        self.backend.report(self.overall(fraction));
+    }
+
     /// Reports progress and stops a cancelled job. Call it every few milliseconds in a long loop.
     pub async fn checkpoint(&self, fraction: f64) -> Result<()> {
-        self.backend.report(self.overall(fraction));
+        self.report(fraction);
         self.backend.pause().await
     }
 

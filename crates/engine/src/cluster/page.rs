@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use heatweave_formats::{GeneSet, Track};
+use heatweave_formats::{GeneSet, Track, is_number};
 use heatweave_science::{
     distance::Metric,
     hierarchy::Linkage,
@@ -23,6 +23,8 @@ use crate::{
 const ELBOW_CLUSTERS: usize = 12;
 /// A track with more different values than this is not a set of groups.
 const MOST_GROUPS: usize = 40;
+/// Numbers with more different values than this are measurements, not codes for groups.
+const MOST_CODES: usize = 12;
 
 heatweave_science::choice! {
     pub enum ClusterMethod {
@@ -160,8 +162,10 @@ impl Loaded {
     pub fn group_tracks(&self, side: Side) -> Vec<&Track> {
         let is_groups = |track: &&Track| {
             let present = track.values.iter().filter(|value| !value.is_empty());
+            let is_numeric = present.clone().all(|value| is_number(value));
+            let most = if is_numeric { MOST_CODES } else { MOST_GROUPS };
             let levels = present.unique().take(MOST_GROUPS + 1).count();
-            (2..=MOST_GROUPS).contains(&levels) && levels < track.values.len()
+            (2..=most).contains(&levels) && levels < track.values.len()
         };
         self.axis(side).tracks.iter().filter(is_groups).collect()
     }

@@ -125,10 +125,7 @@ impl Default for InteractomePage {
         Self {
             view: View::default(),
             origin: Origin::default(),
-            network: example(
-                "ppi_netsam/edges.tsv",
-                "Human protein interactions (NetSAM)",
-            ),
+            network: Some(Example::measured_network()),
             inferred_edges: 1500,
             reading: NetworkSettings::default(),
             shown: None,
@@ -168,6 +165,21 @@ impl Default for InteractomePage {
 }
 
 impl Example {
+    pub fn measured_network() -> Source {
+        Source::bundled(
+            "ppi_netsam/edges.tsv",
+            "Human protein interactions (NetSAM)",
+        )
+    }
+
+    /// Far more genes than the measured network has.
+    pub fn derived_network() -> Source {
+        Source::bundled(
+            &format!("interactome/{SHARED_PATHWAYS}"),
+            "Genes that share pathways (derived)",
+        )
+    }
+
     /// The examples that give a view what it needs.
     pub fn for_view(view: View) -> &'static [Self] {
         match view {
@@ -202,7 +214,7 @@ impl Example {
             bayes: page.bayes.clone(),
             ..InteractomePage::default()
         };
-        let network = file(SHARED_PATHWAYS, "Genes that share pathways (derived)");
+        let network = Some(Self::derived_network());
         if !matches!(self, Self::Proteins | Self::Assays)
             && (page.origin, &page.network) != (Origin::File, &network)
         {

@@ -1,8 +1,10 @@
 //! Each cluster's mean profile, in small panels on one scale. A click picks the panel.
 
 use heatweave_engine::{
+    Table,
     cluster::Grouping,
     data::{Loaded, Side},
+    row,
 };
 use heatweave_science::text::{counted, significant};
 use itertools::Itertools;
@@ -26,6 +28,8 @@ pub struct Profiles {
     /// What lies up the panels, and along them.
     axes: String,
     profiles: Vec<Profile>,
+    /// What each point is of.
+    places: Vec<String>,
     across: Option<usize>,
 }
 
@@ -75,6 +79,7 @@ impl Profiles {
                 counted(along.len(), side.other().noun())
             ),
             profiles: (0..all.min(MOST_PANELS)).map(profile).collect(),
+            places: places(table, side.other(), along),
             across: grid.map(|[across, _]| across),
         }
     }
@@ -90,9 +95,30 @@ impl Profiles {
                 colour: Colour::ACCENT,
                 points,
             }],
+            places: places(table, Side::Samples, along),
             across: None,
         }
     }
+
+    pub fn table(&self) -> Table {
+        let rows = self.profiles.iter().flat_map(|profile| {
+            let points = self.places.iter().zip(&profile.points);
+            points.map(|(place, &[mean, spread])| row![&profile.title, place, mean, spread])
+        });
+        Table::of_rows("profiles", ["profile", "at", "mean", "deviation"], rows)
+    }
+}
+
+fn stretch(along: &[u32]) -> usize {
+    along.len().div_ceil(MOST_POINTS).max(1)
+}
+
+fn places(table: &Loaded, side: Side, along: &[u32]) -> Vec<String> {
+    let name = |items: &[u32]| match (table.label(side, items[0] as usize), items.len() - 1) {
+        (first, 0) => first.to_owned(),
+        (first, more) => format!("{first} and the next {more}"),
+    };
+    along.chunks(stretch(along)).map(name).collect()
 }
 
 fn summarise(
@@ -102,7 +128,7 @@ fn summarise(
     members: &[usize],
     along: &[u32],
 ) -> Vec<[f32; 2]> {
-    let stretch = along.len().div_ceil(MOST_POINTS).max(1);
+    let stretch = stretch(along);
     let mut totals = vec![[0.0_f64; 3]; along.len().div_ceil(stretch)];
     for &member in members {
         for (total, others) in totals.iter_mut().zip(along.chunks(stretch)) {

@@ -130,7 +130,7 @@ fn names(scene: &mut Scene, map: &HeatMap, margin: &Margin) {
             .table
             .label(side, edge.arrangement.order[place] as usize);
         scene.text(
-            font.fit(name, margin.names.end - start),
+            font.fit_ends(name, margin.names.end - start),
             margin.point(along, start + 5.0),
             font,
         );

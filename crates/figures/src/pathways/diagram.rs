@@ -1,6 +1,6 @@
 //! Variables as cards with a bar for each state, joined by arrows or through factors.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     layers::{Layers, layers},
@@ -55,18 +55,26 @@ impl Target {
     }
 }
 
-/// How far the user has zoomed and panned from the fitted view.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How far the user has zoomed, panned and dragged cards from the fitted view.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Viewpoint {
     zoom: f32,
     shift: Point,
+    /// By card, in pixels before the zoom.
+    moves: BTreeMap<usize, Point>,
 }
 
 impl Viewpoint {
     pub const FITTED: Self = Self {
         zoom: 1.0,
         shift: [0.0; 2],
+        moves: BTreeMap::new(),
     };
+
+    pub fn drag(&mut self, card: usize, by: Point) {
+        let moved = self.moves.entry(card).or_default();
+        *moved = [0, 1].map(|axis| moved[axis] + by[axis] / self.zoom);
+    }
 
     pub fn pan(&mut self, by: Point) {
         self.shift = [0, 1].map(|axis| self.shift[axis] + by[axis]);
@@ -217,6 +225,10 @@ impl Diagram {
             selected: None,
         }
     }
+
+    pub fn cards(&self) -> usize {
+        self.content.cards.len()
+    }
 }
 
 /// Where a link from `other` meets a card: on its top or bottom edge, leaning that way.
@@ -263,15 +275,26 @@ impl Figure for Diagram {
                     + scale * stretch[axis] * (point[axis] - layers.extent[axis] / 2.0)
             })
         };
+        let Viewpoint { zoom, moves, .. } = &self.viewpoint;
         let area = |card: usize| {
-            let centre = place(layers.centres[card]);
+            let (laid, moved) = (
+                place(layers.centres[card]),
+                moves.get(&card).unwrap_or(&[0.0; 2]),
+            );
+            let centre = [0, 1].map(|axis| laid[axis] + zoom * moved[axis]);
             let [low, high] = [-0.5, 0.5]
                 .map(|side| [0, 1].map(|axis| centre[axis] + side * scale * sizes[card][axis]));
             Rect::between(low, high)
         };
         for (link, bends) in links.iter().zip(&layers.bends) {
             let [from, to] = link.ends.map(area);
-            let mut points: Vec<Point> = bends.iter().copied().map(place).collect();
+            let is_as_laid = link.ends.iter().all(|card| !moves.contains_key(card));
+            let mut points: Vec<Point> = bends
+                .iter()
+                .filter(|_| is_as_laid)
+                .copied()
+                .map(place)
+                .collect();
             let last = points.last().copied().unwrap_or(from.centre());
             points.insert(
                 0,
