@@ -2,14 +2,15 @@
 //!
 //! Counting steps, eight sources search together, one to a SIMD lane. In a small world most nodes
 //! lie at one of two or three distances from all eight, so each is visited that often, not eight
-//! times, and the inner loops do not branch.
+//! times, and the inner loops do not branch. Once a level holds much of the graph, the nodes still
+//! to be found look back at it instead, which needs no scattered writes.
 
-use std::{array, ops::Range};
+use std::{array, mem, ops::Range};
 
 use serde::{Deserialize, Serialize};
 use wide::f64x2;
 
-use super::{Dijkstra, Graph, NONE};
+use super::{Adjacency, Dijkstra, Graph, NONE};
 use crate::{Pool, Result, Sharded, bulk};
 
 const LANES: usize = 8;
@@ -19,6 +20,9 @@ const ZERO: Lanes = [f64x2::ZERO; LANES / 2];
 const TIE: f64 = 1e-10;
 /// A job this short costs less than sending it to other workers.
 const INLINE_NANOSECONDS: f64 = 4e6;
+/// In arcs read: the work at a node, and that of an arc which is written through.
+const NODE_COST: usize = 4;
+const SCATTER_COST: usize = 3;
 
 #[inline(always)]
 fn add(a: Lanes, b: &Lanes) -> Lanes {
@@ -182,90 +186,151 @@ struct Visit {
 }
 
 struct Sweep<'a> {
-    graph: &'a Graph,
+    adjacency: &'a Adjacency,
+    is_directed: bool,
     visits: Vec<Visit>,
     /// The visits at each distance.
     levels: Vec<Range<usize>>,
-    /// Going out, the paths that arrive; coming back, (1 + dependency) / paths. Zero in between.
+    /// Going out, the paths that leave or arrive; coming back, (1 + dependency) / paths. Zero in
+    /// between.
     sums: Vec<Lanes>,
     /// A bit for each lane that has not found the node yet.
     unseen: Vec<u8>,
     is_touched: Vec<bool>,
     touched: Vec<u32>,
+    /// Loops over neighbours are predicted well when nodes come in order of degree.
+    by_degree: Vec<u32>,
+    /// How many nodes each lane has found at the present distance.
+    found: Lanes,
+    /// The cost of visiting those nodes, and that of visiting all that some lane has yet to find.
+    level_cost: usize,
+    unseen_cost: usize,
+}
+
+/// The sum of the values at these nodes.
+#[inline(always)]
+fn gather(values: &[Lanes], nodes: &[u32]) -> Lanes {
+    let (twos, rest) = nodes.as_chunks();
+    let of = |node: u32| &values[node as usize];
+    let start = rest.first().map_or(ZERO, |&node| *of(node));
+    twos.iter()
+        .fold(start, |sum, &[a, b]| add(sum, &add(*of(a), of(b))))
 }
 
 impl<'a> Sweep<'a> {
     fn new(graph: &'a Graph) -> Self {
         let nodes = graph.nodes();
+        let key = |node: u32| (graph.outgoing().degree(node) as u64) << 32 | u64::from(node);
+        let mut keys: Vec<u64> = (0..nodes as u32).map(key).collect();
+        keys.sort_unstable();
         Self {
-            graph,
+            adjacency: graph.outgoing(),
+            is_directed: graph.is_directed(),
             visits: Vec::new(),
             levels: Vec::new(),
             sums: vec![ZERO; nodes],
             unseen: vec![0; nodes],
             is_touched: vec![false; nodes],
             touched: vec![0; nodes + 1],
+            by_degree: keys.into_iter().map(|key| key as u32).collect(),
+            found: ZERO,
+            level_cost: 0,
+            unseen_cost: 0,
         }
     }
 
     fn outwards(&mut self, sources: Range<usize>) -> [Reach; LANES] {
-        let adjacency = self.graph.outgoing();
         let mut reach = [Reach::default(); LANES];
-        self.unseen.fill(u8::MAX);
+        self.unseen.fill(u8::MAX >> (LANES - sources.len()));
+        self.unseen_cost = self.adjacency.heads.len() + NODE_COST * self.sums.len();
         for (lane, source) in sources.enumerate() {
-            self.unseen[source] &= !(1 << lane);
             let paths: [f64; LANES] = array::from_fn(|at| f64::from(at == lane));
-            self.visits.push(Visit {
-                node: source as u32,
-                paths: bytemuck::cast(paths),
-            });
+            self.arrive(source as u32, bytemuck::cast(paths));
         }
         let mut level = 0..self.visits.len();
         while !level.is_empty() {
-            let mut count = 0;
-            let sums = &mut self.sums[..];
-            let is_touched = &mut self.is_touched[..sums.len()];
-            for visit in &self.visits[level.clone()] {
-                let paths = visit.paths;
-                for &next in adjacency.neighbours(visit.node) {
-                    sums[next as usize] = add(paths, &sums[next as usize]);
-                    self.touched[count] = next;
-                    count += usize::from(!std::mem::replace(&mut is_touched[next as usize], true));
-                }
-            }
-            let mut found = [0; LANES];
-            for &node in &self.touched[..count] {
-                is_touched[node as usize] = false;
-                let arriving: [f64; LANES] =
-                    bytemuck::cast(std::mem::replace(&mut sums[node as usize], ZERO));
-                let unseen = &mut self.unseen[node as usize];
-                let bit = |lane: usize| u8::from(arriving[lane] > 0.0) << lane;
-                let fresh = (0..LANES).fold(0, |bits, lane| bits | bit(lane)) & *unseen;
-                if fresh != 0 {
-                    *unseen &= !fresh;
-                    let paths: [f64; LANES] = array::from_fn(|lane| {
-                        let is_fresh = fresh >> lane & 1;
-                        found[lane] += usize::from(is_fresh);
-                        f64::from_bits(
-                            arriving[lane].to_bits() & u64::from(is_fresh).wrapping_neg(),
-                        )
-                    });
-                    let paths = bytemuck::cast(paths);
-                    self.visits.push(Visit { node, paths });
-                }
+            self.found = ZERO;
+            let is_wide = SCATTER_COST * mem::take(&mut self.level_cost) > self.unseen_cost;
+            if is_wide && !self.is_directed {
+                self.look_back(level.clone());
+            } else {
+                self.scatter(level.clone());
             }
             self.levels.push(level.clone());
+            let found: [f64; LANES] = bytemuck::cast(self.found);
             for (reach, found) in reach.iter_mut().zip(found) {
-                reach.add(found, self.levels.len() as f64);
+                reach.add(found as usize, self.levels.len() as f64);
             }
             level = level.end..self.visits.len();
         }
         reach
     }
 
+    /// Finds the next level from this one's neighbours.
+    fn scatter(&mut self, level: Range<usize>) {
+        let (adjacency, sums) = (self.adjacency, &mut self.sums[..]);
+        let is_touched = &mut self.is_touched[..sums.len()];
+        let mut count = 0;
+        for visit in &self.visits[level] {
+            let paths = visit.paths;
+            for &next in adjacency.neighbours(visit.node) {
+                sums[next as usize] = add(paths, &sums[next as usize]);
+                self.touched[count] = next;
+                count += usize::from(!mem::replace(&mut is_touched[next as usize], true));
+            }
+        }
+        for at in 0..count {
+            let node = self.touched[at];
+            self.is_touched[node as usize] = false;
+            let arriving = mem::replace(&mut self.sums[node as usize], ZERO);
+            self.arrive(node, arriving);
+        }
+    }
+
+    /// Finds the next level among the nodes that some lane has yet to find.
+    fn look_back(&mut self, level: Range<usize>) {
+        let adjacency = self.adjacency;
+        for visit in &self.visits[level.clone()] {
+            self.sums[visit.node as usize] = visit.paths;
+        }
+        let mut count = 0;
+        for &node in &self.by_degree {
+            self.touched[count] = node;
+            count += usize::from(self.unseen[node as usize] != 0);
+        }
+        for at in 0..count {
+            let node = self.touched[at];
+            self.arrive(node, gather(&self.sums, adjacency.neighbours(node)));
+        }
+        for visit in &self.visits[level] {
+            self.sums[visit.node as usize] = ZERO;
+        }
+    }
+
+    /// Puts a node in the next level, for the lanes whose paths reach it for the first time.
+    #[inline(always)]
+    fn arrive(&mut self, node: u32, arriving: Lanes) {
+        const MASKS: [[u64; 2]; 4] = [[0, 0], [!0, 0], [0, !0], [!0, !0]];
+        let unseen = &mut self.unseen[node as usize];
+        let (mut paths, mut fresh) = (arriving, 0);
+        for (pair, (paths, found)) in paths.iter_mut().zip(&mut self.found).enumerate() {
+            *paths &= bytemuck::cast::<_, f64x2>(MASKS[usize::from(*unseen >> (2 * pair) & 3)]);
+            let is_fresh = paths.simd_gt(f64x2::ZERO);
+            *found += is_fresh & f64x2::ONE;
+            fresh |= is_fresh.to_bitmask() << (2 * pair);
+        }
+        if fresh != 0 {
+            *unseen &= !fresh as u8;
+            let cost = NODE_COST + self.adjacency.degree(node);
+            self.level_cost += cost;
+            self.unseen_cost -= cost * usize::from(*unseen == 0);
+            self.visits.push(Visit { node, paths });
+        }
+    }
+
     /// A level's sums are written only once it is finished, so a lane sees none but successors.
     fn inwards(&mut self, of_edges: bool, betweenness: &mut [f64]) {
-        let adjacency = self.graph.outgoing();
+        let adjacency = self.adjacency;
         while let Some(level) = self.levels.pop() {
             let is_source = self.levels.is_empty();
             for Visit { node, paths } in &mut self.visits[level.clone()] {
@@ -277,9 +342,7 @@ impl<'a> Sweep<'a> {
                         onward = add(onward, sums);
                     }
                 } else if !is_source {
-                    for &next in adjacency.neighbours(*node) {
-                        onward = add(onward, &self.sums[next as usize]);
-                    }
+                    onward = gather(&self.sums, adjacency.neighbours(*node));
                     betweenness[*node as usize] += total(multiply(paths, &onward));
                 }
                 for (paths, onward) in paths.iter_mut().zip(onward) {
