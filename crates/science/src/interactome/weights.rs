@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Graph;
-use crate::{bulk, choice, summary::quantile};
+use crate::{bulk, choice, summary::median};
 
 choice! {
     pub enum Meaning {
@@ -125,10 +125,6 @@ impl Weighted {
 /// The median of the finite values above zero; 1 if there is none.
 pub fn positive_median(values: &[f64]) -> f64 {
     let usable = |value: &f64| *value > 0.0 && value.is_finite();
-    let mut values: Vec<f64> = values.iter().copied().filter(usable).collect();
-    if values.is_empty() {
-        return 1.0;
-    }
-    values.sort_unstable_by(f64::total_cmp);
-    quantile(&values, 0.5)
+    let middle = median(values.iter().copied().filter(usable));
+    if middle.is_nan() { 1.0 } else { middle }
 }

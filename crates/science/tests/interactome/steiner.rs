@@ -4,8 +4,8 @@ use heatweave_science::{
     interactome::{
         Graph, pick,
         steiner::{
-            Forest, Hits, Problem, Solution, SteinerSettings, exact, first_answer, forest,
-            frequencies, improve, shortest_path_union,
+            Forest, Hits, MoatEvent, Moats, Problem, Solution, SteinerSettings, exact,
+            first_answer, forest, frequencies, improve, shortest_path_union,
         },
     },
     random::{Random, stream},
@@ -128,6 +128,28 @@ fn star(fourth_prize: f64) -> Hits {
         vec![1.9, 1.9, 1.9, 1.0, 1.0, 1.0, 5.0],
         vec![4.0, 4.0, 4.0, 0.0, fourth_prize],
     )
+}
+
+#[test]
+fn moats_take_an_edge_when_it_is_paid_for_and_never_overpay_one() {
+    for case in 0..60 {
+        let mut random = stream(7, case);
+        let mut problem = random_problem(40, 0.2, &mut random);
+        if case % 2 == 0 {
+            problem.costs.fill_with(|| random.random_range(0.1..9.0));
+        }
+        let mut moats = Moats::new(&problem);
+        while let Some(event) = moats.step() {
+            for (edge, &[a, b]) in problem.graph.ends().iter().enumerate() {
+                let left = problem.costs[edge] - moats.moat(a) - moats.moat(b);
+                if event == MoatEvent::Joined(edge as u32) {
+                    assert!(left.abs() < 1e-4, "case {case}: edge {edge} lacks {left}");
+                } else if moats.labels[a as usize] != moats.labels[b as usize] {
+                    assert!(left > -1e-4, "case {case}: edge {edge} is overpaid");
+                }
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Goemans and Williamson's moats, within a factor of 2 of the best tree, in about O(m log m).
 //!
 //! As in Hegde, Indyk and Schmidt (2015), each end of an edge has an alarm for its share of what is
-//! left to pay. Here alarms are set only once a moat reaches the node, and clusters merge small
-//! into large.
+//! left to pay. Here clusters merge small into large, and an edge gets its alarms only when the
+//! moats at one end near half of its cost, which for most edges is never.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -11,12 +11,14 @@ use crate::interactome::paths::Queue;
 
 /// An edge is paid for when less than this share of its cost is left.
 const PAID: f64 = 1e-6;
+/// A node sets alarms at one time on the edges that cost up to this many times its cheapest.
+const BATCH: f64 = 1.3;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Alarm {
     /// The bits of the cluster's growth at which it rings.
     due: u64,
-    /// Twice the edge, plus the end.
+    /// Twice the edge, plus the end; or, at version 0, a node whose next edges need alarms.
     half: u32,
     /// Setting an edge's alarms again silences the earlier ones.
     version: u32,
@@ -71,6 +73,8 @@ pub struct Moats<'a> {
     offsets: Vec<f64>,
     versions: Vec<u32>,
     queue: Queue,
+    /// Room for [`Self::arm`]'s costs and edges.
+    waiting: Vec<(f64, usize)>,
     /// The clusters that hold a prize or the root. With one left, there is nothing to join.
     prized: usize,
 }
@@ -88,24 +92,7 @@ impl<'a> Moats<'a> {
                 ..Cluster::default()
             }
         };
-        let mut clusters: Vec<Cluster> = (0..nodes).map(cluster).collect();
-        for (cluster, node) in (0..nodes).enumerate() {
-            if !clusters[cluster].members.is_empty() && problem.root != Some(node) {
-                let alarm = |(other, edge): (u32, usize)| {
-                    let share = if clusters[other as usize].active {
-                        0.5
-                    } else {
-                        1.0
-                    };
-                    Reverse(Alarm {
-                        due: (share * problem.costs[edge]).to_bits(),
-                        half: 2 * edge as u32 + problem.graph.side(edge, node) as u32,
-                        version: 0,
-                    })
-                };
-                clusters[cluster].alarms = problem.graph.outgoing().arcs(node).map(alarm).collect();
-            }
-        }
+        let clusters: Vec<Cluster> = (0..nodes).map(cluster).collect();
         let mut moats = Self {
             problem,
             time: 0.0,
@@ -116,8 +103,13 @@ impl<'a> Moats<'a> {
             offsets: vec![0.0; nodes as usize],
             versions: vec![0; problem.costs.len()],
             queue: Queue::default(),
+            waiting: Vec::new(),
         };
-        (0..nodes).for_each(|label| moats.enqueue(label));
+        for node in 0..nodes {
+            if moats.is_growing(node) {
+                moats.arm(node, false);
+            }
+        }
         moats
     }
 
@@ -181,7 +173,47 @@ impl<'a> Moats<'a> {
         is_paid
     }
 
+    /// Sets alarms on a node's cheapest edges that have none, and one for the rest of them. A node
+    /// that has just begun to grow also takes its share of the edges that have alarms already.
+    fn arm(&mut self, node: u32, is_fresh: bool) {
+        let (problem, label) = (self.problem, self.labels[node as usize]);
+        let mut waiting = std::mem::take(&mut self.waiting);
+        for (other, edge) in problem.graph.outgoing().arcs(node) {
+            if self.labels[other as usize] == label {
+                continue;
+            }
+            if self.versions[edge] == 0 {
+                waiting.push((problem.costs[edge], edge));
+            } else if is_fresh {
+                self.set_alarms(edge);
+            }
+        }
+        let costs = waiting.iter().map(|&(cost, _)| cost);
+        let (dearest, mut next) = (BATCH * costs.fold(f64::INFINITY, f64::min), f64::INFINITY);
+        for (cost, edge) in waiting.drain(..) {
+            if cost <= dearest {
+                self.set_alarms(edge);
+            } else {
+                next = next.min(cost);
+            }
+        }
+        self.waiting = waiting;
+        if next.is_finite() {
+            self.clusters[label as usize].alarms.push(Reverse(Alarm {
+                due: (next / 2.0 - self.offsets[node as usize])
+                    .max(0.0)
+                    .to_bits(),
+                half: node,
+                version: 0,
+            }));
+        }
+        self.enqueue(label);
+    }
+
     fn is_live(&self, alarm: Alarm) -> bool {
+        if alarm.version == 0 {
+            return true;
+        }
         let edge = alarm.half as usize / 2;
         let [a, b] = self.problem.graph.ends()[edge];
         self.versions[edge] == alarm.version && self.labels[a as usize] != self.labels[b as usize]
@@ -223,11 +255,7 @@ impl<'a> Moats<'a> {
             }
         }
         if is_fresh {
-            for (other, edge) in self.problem.graph.outgoing().arcs(small) {
-                if self.labels[other as usize] != large {
-                    self.set_alarms(edge);
-                }
-            }
+            self.arm(small, true);
         }
         self.enqueue(large);
     }
@@ -253,6 +281,10 @@ impl<'a> Moats<'a> {
                 return Some(MoatEvent::Spent(label));
             };
             cluster.alarms.pop();
+            if alarm.version == 0 {
+                self.arm(alarm.half, false);
+                continue;
+            }
             let edge = alarm.half as usize / 2;
             if self.is_live(alarm) && self.set_alarms(edge) {
                 self.join(edge);
