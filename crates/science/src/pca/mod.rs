@@ -3,7 +3,7 @@
 
 mod tridiagonal;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2, Zip};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
@@ -77,16 +77,22 @@ impl Lanczos {
             .map(|column| column.deviation.powi(2) * column.count as f64);
         let scale = squares.sum::<f64>().sqrt();
         let inverse = if scale > 0.0 { 1.0 / scale } else { 0.0 };
-        let centred = |row: usize, column: usize| match rows[(row, column)] {
-            value if value.is_nan() => 0.0,
-            value => ((f64::from(value) - moments[column].mean) * inverse) as f32,
-        };
         let turned = rows.ncols() > rows.nrows();
-        let tall = if turned {
-            Array2::from_shape_fn(rows.t().dim(), |(column, row)| centred(row, column))
+        let mut tall = Array2::zeros(if turned { rows.t().dim() } else { rows.dim() });
+        let centred = if turned {
+            tall.view_mut().reversed_axes()
         } else {
-            Array2::from_shape_fn(rows.dim(), |(row, column)| centred(row, column))
+            tall.view_mut()
         };
+        let means: Array1<f64> = moments.iter().map(|column| column.mean).collect();
+        Zip::from(centred)
+            .and(rows)
+            .and_broadcast(&means)
+            .for_each(|cell, &value, mean| {
+                if !value.is_nan() {
+                    *cell = ((f64::from(value) - mean) * inverse) as f32;
+                }
+            });
         let (basis, diagonal, beside, residual) = Default::default();
         Self {
             tall,

@@ -40,7 +40,8 @@ fn sweep(diagonal: &mut [f64], beside: &mut [f64], vectors: &mut [Vec<f64>]) {
     let mut pivot = diagonal[last] - shift;
     for at in (0..last).rev() {
         let (bulge, link) = (sine * beside[at], cosine * beside[at]);
-        let length = bulge.hypot(pivot);
+        // The matrix has unit scale, so squares are safe, and far quicker than `hypot`.
+        let length = (bulge * bulge + pivot * pivot).sqrt();
         beside[at + 1] = length;
         (sine, cosine) = if length > 0.0 {
             (bulge / length, pivot / length)
