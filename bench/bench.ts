@@ -10,8 +10,10 @@ import { ROOT } from "../tests/support/site.ts";
 const TARGET = process.env.CARGO_TARGET_DIR ?? path.join(ROOT, "target");
 const COMMAND = path.join(TARGET, "release/heatweave");
 export const SCRATCH = path.join(TARGET, "bench");
-/** A job that has taken this many seconds in all is not repeated. */
-const ENOUGH = 20;
+/** A job whose first run takes this many seconds is not repeated. */
+const LONG = 8;
+/** A row shows memory from this many megabytes up. */
+const LARGE = 50;
 
 export interface Timed {
   seconds: number;
@@ -45,12 +47,15 @@ export class Bench {
     mkdirSync(SCRATCH, { recursive: true });
   }
 
+  /** The same bench with one run of each job, for answers whose time is not reported. */
+  get once(): Bench {
+    return new Bench(this.browser, this.url, 1, this.data);
+  }
+
   /** The run whose time is the median. */
   async median<T extends Timed>(run: () => T | Promise<T>): Promise<T> {
-    const done: T[] = [];
-    while (done.length < this.runs && done.reduce((sum, { seconds }) => sum + seconds, 0) < ENOUGH) {
-      done.push(await run());
-    }
+    const done = [await run()];
+    while (done.length < this.runs && done[0].seconds < LONG) done.push(await run());
     return done.sort((a, b) => a.seconds - b.seconds)[done.length >> 1];
   }
 
@@ -116,9 +121,9 @@ export class Bench {
   }
 
   /** A row whose target is to be so many times faster than a peer. */
-  faster(job: string, ours: Timed, name: string, peer: Timed, times: number): void {
+  faster(job: string, ours: Timed & Partial<Sized>, name: string, peer: Timed, times: number): void {
     const ratio = peer.seconds / ours.seconds;
-    this.row(job, time(ours), `${name}: ${time(peer)}`, `${short(ratio)}×`, `${times}×`, ratio >= times);
+    this.row(job, cost(ours), `${name}: ${time(peer)}`, `${short(ratio)}×`, `${times}×`, ratio >= times);
   }
 
   skipped(job: string, reason = "needs --data"): void {
@@ -148,6 +153,11 @@ export function short(value: number): string {
 
 export function time({ seconds }: Timed): string {
   return `${short(seconds)} s`;
+}
+
+/** The time, and for a large job the memory. */
+export function cost({ seconds, megabytes = 0 }: Timed & Partial<Sized>): string {
+  return time({ seconds }) + (megabytes >= LARGE ? `, ${short(megabytes)} MB` : "");
 }
 
 function run(program: string, args: string[], env = process.env): string {

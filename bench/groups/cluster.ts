@@ -2,25 +2,24 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { records } from "../../tests/support/app.ts";
-import { type Bench, type Outcome, short } from "../bench.ts";
+import { type Bench, type Outcome, type Timed, short } from "../bench.ts";
+import { rowsOf } from "./tree.ts";
 
 const FRAMES = 180;
 
 /** The length of the path through the rows of a file, in the order of a tree's leaves. */
 function pathLength(file: string, { tables }: Outcome): number {
-  const lines = readFileSync(file, "utf8").trim().split("\n").slice(1);
-  const rows = lines.map((line) => line.split("\t").slice(1).map(Number));
-  const nodes = rows.map((row) => [row]);
+  const nodes = rowsOf(file).map((row) => [row]);
   for (const { left, right } of records(tables["gene-tree"])) nodes.push([...nodes[+left], ...nodes[+right]]);
   const order = nodes[nodes.length - 1];
   const step = (row: number[], at: number) => Math.hypot(...row.map((value, column) => value - order[at][column]));
   return order.slice(1).reduce((sum, row, at) => sum + step(row, at), 0);
 }
 
-async function frameRate(bench: Bench): Promise<number> {
-  const { seconds } = await bench.inTab(async (app) => {
+/** The time that `FRAMES` frames take. */
+function panAndZoom(bench: Bench): Promise<Timed> {
+  return bench.inTab(async (app) => {
     await app.open(bench.expression(60000, 100));
     const [run, clustered] = [app.page.getByRole("button", { name: "Run", exact: true }), /60,000 genes.*clustered/];
     await run.or(app.page.getByRole("img", { name: clustered })).waitFor();
@@ -42,7 +41,6 @@ async function frameRate(bench: Bench): Promise<number> {
       return { seconds };
     }, FRAMES);
   });
-  return FRAMES / seconds;
 }
 
 export default async function (bench: Bench): Promise<void> {
@@ -70,7 +68,8 @@ export default async function (bench: Bench): Promise<void> {
     bench.faster(job, own, name, peer, times);
     bench.row("Its objective, over the peer's", ratio.toFixed(4), "", "", `at most ${1 + slack}`, ratio <= 1 + slack);
     if (method === "kmeans") {
-      const native = await bench.onCommandLine([method, file, "--clusters", "20"]);
+      const native = await bench.onCommandLine([method, file, "--clusters", "20", "--print", "gene-fit"]);
+      assert.ok(Number(records(native.output)[0].value) <= (1 + slack) * peer.objective);
       bench.faster("The same on the command line, reading included", native, name, peer, 2);
     }
   }
@@ -88,6 +87,6 @@ export default async function (bench: Bench): Promise<void> {
   bench.faster("A tree in optimal leaf order, 2,000 rows", ordered, "SciPy", scipy, 10);
 
   // The browser gives at most 60 frames a second, give or take the jitter of its clock.
-  const rate = await frameRate(bench);
+  const rate = FRAMES / (await bench.median(() => panAndZoom(bench))).seconds;
   bench.row("Pan and zoom, 60,000 × 100 heat map", `${short(rate)} frames/s`, "", "", "60", rate >= 59);
 }

@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
-import { type Bench, type Outcome, type Timed, short, time } from "../bench.ts";
+import { type Bench, type Outcome, type Timed, cost, short, time } from "../bench.ts";
 
 type ByName = Record<string, number>;
 interface Elements {
@@ -84,8 +84,12 @@ async function betweenness(bench: Bench, large: string): Promise<void> {
   bench.faster("The same", ours, "igraph, betweenness", igraph, 2);
 
   const whole = await bench.inPage(["centrality", large], ["network", large]);
-  const sample = await bench.peer<{ scale: number; closeness: ByName }>("graph.py", large, "sampled");
-  assertAgrees(column(whole, "centralities", "closeness"), sample.closeness);
+  const sample = await bench.peer<{ scale: number; closeness: ByName; reached: ByName }>("graph.py", large, "sampled");
+  const [closeness, through] = ["closeness", "betweenness"].map((name) => column(whole, "centralities", name));
+  assertAgrees(closeness, sample.closeness);
+  // A shortest path of d steps passes through d − 1 nodes, which fixes the total betweenness.
+  const passes = Object.entries(sample.reached).reduce((sum, [name, others]) => sum + others / closeness[name] - others, 0);
+  assertAgrees({ total: Object.values(through).reduce((sum, value) => sum + value) }, { total: passes / 2 });
   const scaled = { seconds: sample.seconds * sample.scale };
   bench.faster("The same, 17,000 nodes and 250,000 edges", whole, "igraph, scaled up from 500 sources", scaled, 5);
 }
@@ -105,11 +109,11 @@ async function markov(bench: Bench, large: string): Promise<void> {
   const { ours, peer, index } = await compare(large);
   const ratio = peer.seconds / ours.seconds;
   const result = `${short(ratio)}×, adjusted Rand index ${index.toFixed(3)}`;
-  bench.row("MCL, 17,000 nodes and 250,000 edges", time(ours), `mcl: ${time(peer)}`, result, "5×", ratio >= 5 && index >= 0.9);
+  bench.row("MCL, 17,000 nodes and 250,000 edges", cost(ours), `mcl: ${time(peer)}`, result, "5×", ratio >= 5 && index >= 0.9);
   const job = "MCL on iRefIndex, adjusted Rand index against mcl";
   if (!bench.data) return bench.skipped(job);
   const real = await compare(path.resolve(bench.data, "interactome/iref_mitab_miscore_2013_08_12_interactome.txt.gz"));
-  bench.row(job, time(real.ours), `mcl: ${time(real.peer)}`, real.index.toFixed(3), "0.95", real.index >= 0.95);
+  bench.row(job, cost(real.ours), `mcl: ${time(real.peer)}`, real.index.toFixed(3), "0.95", real.index >= 0.95);
 }
 
 export default async function (bench: Bench): Promise<void> {

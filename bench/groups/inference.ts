@@ -4,12 +4,13 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
-import { type Bench, type Outcome, SCRATCH, short, time } from "../bench.ts";
+import { type Bench, type Outcome, SCRATCH, type Timed, cost, short } from "../bench.ts";
 
 const [GENES, REGULATORS, SAMPLES] = [1643, 195, 805];
 const SIZE = "195 regulators × 1,643 genes × 805 samples";
 /** GENIE3 and its peer both run on this many of the targets, with `TREES` of peers/inference.py. */
 const [FOREST_TARGETS, TREES] = [300, 30];
+const FRAMES = 120;
 
 export function saved(name: string, text: string): string {
   const file = path.join(SCRATCH, name);
@@ -56,8 +57,12 @@ async function methods(bench: Bench): Promise<void> {
   const everyEdge = "--most-edges=400000";
 
   const numpy = await peer("information", 400, GENES - REGULATORS / 2);
-  assert.ok(disagreement(await infer(matrix, "--method=information", everyEdge), numpy.edges) < 0.02);
-  bench.faster(`ARACNe, ${SIZE}`, await infer(matrix, "--method=aracne"), "NumPy, information alone, scaled from 400 genes", numpy, 10);
+  const information = await bench.once.inPage(["infer", matrix, "--regulators", regulators, "--method=information", everyEdge]);
+  assert.ok(disagreement(information, numpy.edges) < 0.02);
+  const aracne = await infer(matrix, "--method=aracne");
+  const kept = new Set(records(aracne.tables.edges).map((edge) => `${edge.regulator} ${edge.target}`));
+  assert.ok(disagreement(aracne, numpy.edges.filter(([source, target]) => kept.has(`${source} ${target}`))) < 0.02);
+  bench.faster(`ARACNe, ${SIZE}`, aracne, "NumPy, information alone, scaled from 400 genes", numpy, 10);
 
   const [lasso, validated] = [await infer(matrix, "--method=lasso"), await peer("lasso", 120)];
   assert.ok(disagreement(lasso, validated.edges) < 0.1);
@@ -81,16 +86,16 @@ async function methods(bench: Bench): Promise<void> {
   bench.row("Its AUPR on those 300", own.toFixed(3), theirs.toFixed(3), (own - theirs).toFixed(3), "no more than 0.005 lower", own > theirs - 0.005);
 
   const usual = await infer(matrix);
-  bench.row("The default method, that size", time(usual), "", `AUPR ${areas(bench, saved("default.tsv", usual.tables.edges), gold).aupr.toFixed(3)}`, "seconds", usual.seconds < 10);
+  bench.row("The default method, that size", cost(usual), "", `AUPR ${areas(bench, saved("default.tsv", usual.tables.edges), gold).aupr.toFixed(3)}`, "seconds", usual.seconds < 10);
   const genome = bench.expression(20000, 100);
   const all = await bench.inPage(["infer", genome], ["table", genome]);
   assert.equal(records(all.tables.edges).length, 100_000);
-  bench.row("The default method, 20,000 × 100, no list of regulators", `${time(all)}, ${short(all.megabytes)} MB`, "a full matrix takes 1.6 GB", "", "runs", true);
+  bench.row("The default method, 20,000 × 100, no list of regulators", cost(all), "a full matrix takes 1.6 GB", "", "runs", true);
 }
 
 /** Pans and zooms a random graph, whose long edges are the hardest to draw. */
-async function frameRate(bench: Bench): Promise<void> {
-  const { rate } = await bench.inTab(async (app) => {
+function panAndZoom(bench: Bench): Promise<Timed> {
+  return bench.inTab(async (app) => {
     await app.goTo("Regulation");
     await app.choose("Method", "pearson");
     await app.open(bench.input("noise.tsv", "noise.py", 17000, 20));
@@ -99,19 +104,24 @@ async function frameRate(bench: Bench): Promise<void> {
     await app.control("Threshold: edges shown").fill("68000");
     const network = await app.figure(/68,000 edges/);
     await app.settled();
-    return network.evaluate(async (canvas) => {
-      const [keys, start] = [["+", "ArrowLeft", "+", "ArrowUp", "ArrowRight", "-", "ArrowDown", "-"], performance.now()];
-      for (let frame = 0; frame < 120; frame += 1) {
-        canvas.dispatchEvent(new KeyboardEvent("keydown", { key: keys[frame % keys.length], bubbles: true }));
-        await new Promise(requestAnimationFrame);
-      }
-      return { rate: 120_000 / (performance.now() - start) };
-    });
+    return network.evaluate(async (canvas: HTMLCanvasElement, frames) => {
+      const keys = ["+", "ArrowLeft", "+", "ArrowUp", "ArrowRight", "-", "ArrowDown", "-"];
+      const press = (key: string) => {
+        canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        return new Promise(requestAnimationFrame);
+      };
+      const start = performance.now();
+      for (let frame = 0; frame < frames; frame += 1) await press(keys[frame % keys.length]);
+      const [seconds, before] = [(performance.now() - start) / 1000, canvas.toDataURL()];
+      for (const key of keys.slice(0, 3)) await press(key);
+      if (canvas.toDataURL() === before) throw new Error("The network did not move");
+      return { seconds };
+    }, FRAMES);
   });
-  bench.row("Pan and zoom, 17,000 nodes and 68,000 edges", `${short(rate)} frames a second`, "", "", "30", rate >= 30);
 }
 
 export default async function (bench: Bench): Promise<void> {
   await methods(bench);
-  await frameRate(bench);
+  const rate = FRAMES / (await bench.median(() => panAndZoom(bench))).seconds;
+  bench.row("Pan and zoom, 17,000 nodes and 68,000 edges", `${short(rate)} frames a second`, "", "", "30", rate >= 30);
 }

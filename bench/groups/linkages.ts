@@ -1,30 +1,58 @@
-// Every other metric and linkage, with and without missing values.
+// Every metric and every linkage, once without missing values and once with them.
 
+import { spawnSync } from "node:child_process";
 import type { Bench } from "../bench.ts";
 import { assertSameTree } from "./tree.ts";
 
+const [GENES, MISSING] = [10000, 0.05];
+/** The rows on which a peer runs if the whole job would take it many minutes. */
+const SAMPLE = 600;
+
 const JOBS: [metric: string, linkage: string, missing: number][] = [
-  ["euclidean", "average", 0],
-  ["euclidean", "ward", 0],
-  ["euclidean", "single", 0],
-  ["euclidean", "centroid", 0],
   ["pearson", "complete", 0],
+  ["euclidean", "centroid", 0],
   ["absolute-pearson", "average", 0],
-  ["uncentred", "average", 0],
-  ["spearman", "average", 0],
+  ["uncentred", "single", 0],
+  ["spearman", "ward", 0],
   ["manhattan", "average", 0],
-  ["euclidean", "average", 0.05],
-  ["pearson", "average", 0.05],
+  ["pearson", "average", MISSING],
+  ["euclidean", "ward", MISSING],
+  ["absolute-pearson", "complete", MISSING],
+  ["uncentred", "centroid", MISSING],
+  ["manhattan", "single", MISSING],
+  ["spearman", "average", MISSING],
 ];
+
+function tree(bench: Bench, file: string, metric: string, linkage: string) {
+  return bench.inPage(["tree", file, "--metric", metric, "--linkage", linkage], ["table", file]);
+}
+
+/** fastcluster does not divide, and R's time grows too fast for 10,000 rows. */
+async function divisive(bench: Bench): Promise<void> {
+  const job = `Divisive tree, ${SAMPLE} × 100, ${100 * MISSING}% missing`;
+  if (spawnSync("Rscript", ["-e", "library(cluster)"]).status !== 0) return bench.skipped(job, "needs R");
+  const file = bench.expression(SAMPLE, 100, MISSING);
+  const ours = await tree(bench, file, "euclidean", "divisive");
+  const peer = await bench.peer<{ objective: number }>("cluster.py", file, "divisive");
+  assertSameTree(ours.tables["gene-tree"], peer.objective);
+  bench.faster(job, ours, "R cluster", peer, 2);
+}
 
 export default async function (bench: Bench): Promise<void> {
   for (const [metric, linkage, missing] of JOBS) {
-    const file = bench.expression(10000, 100, missing);
-    const ours = await bench.inPage(["tree", file, "--metric", metric, "--linkage", linkage], ["table", file]);
-    const peer = await bench.peer<{ heights: number; name: string }>("tree.py", file, metric, linkage);
-    // Ranks tie, and ties allow several right trees.
-    assertSameTree(ours, peer.heights, metric === "spearman" ? 1e-3 : 1e-5);
+    const isSampled = metric === "spearman" && missing > 0;
+    const [file, shared] = [GENES, isSampled ? SAMPLE : GENES].map((genes) => bench.expression(genes, 100, missing));
+    const ours = await tree(bench, file, metric, linkage);
+    const peer = await bench.peer<{ heights: number; name: string }>("tree.py", shared, metric, linkage);
+    const checked = isSampled ? await tree(bench.once, shared, metric, linkage) : ours;
+    // Whole ranks tie, and ties allow several right trees.
+    assertSameTree(checked.tables["gene-tree"], peer.heights, metric === "spearman" && !isSampled ? 1e-3 : 1e-5);
+    if (isSampled) {
+      peer.seconds *= (GENES / SAMPLE) ** 2;
+      peer.name += `, scaled and checked at ${SAMPLE} rows`;
+    }
     const gaps = missing > 0 ? `, ${100 * missing}% missing` : "";
     bench.faster(`Tree by ${metric} and ${linkage}, 10,000 × 100${gaps}`, ours, peer.name, peer, 2);
   }
+  await divisive(bench);
 }

@@ -36,7 +36,7 @@ async function sachs(bench: Bench, usesInterventions: boolean): Promise<void> {
     assert.ok(statistics(ours).score > 1.005 * peer.score);
     bench.faster("Hill climbing on Sachs", ours, "pgmpy", peer, 20);
   }
-  const best = statistics(await bench.inPage([...learn, "--reference", known]));
+  const best = statistics(await bench.once.inPage([...learn, "--reference", known]));
   assert.ok(best.score >= peer.score - 1e-3, "An exact search cannot lose to a climb");
   bench.row(
     `Sachs's 17 arrows, ${usesInterventions ? "with" : "without"} the interventions`,

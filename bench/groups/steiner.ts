@@ -37,7 +37,7 @@ export default async function (bench: Bench): Promise<void> {
     for (const { instance, optimum } of instances.filter((instance) => instance.set === set)) {
       const plain = path.join(folder, set, `${instance}.stp`);
       const file = existsSync(plain) ? plain : `${plain}.gz`;
-      const { output, seconds } = await bench.onCommandLine(["steiner", file, "--print", "summary"]);
+      const { output, seconds } = await bench.once.onCommandLine(["steiner", file, "--print", "summary"]);
       const [objective, bound] = ["objective", "lower_bound"].map((name) => statistic(output, name) / Number(optimum));
       assert.ok(bound <= 1 + 1e-6 && objective >= 1 - 1e-6, `${instance} does not bracket its optimum`);
       solved.push({ file, seconds, excess: 100 * Math.max(0, objective - 1), isProven: bound === objective });

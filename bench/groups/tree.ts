@@ -1,24 +1,55 @@
 // The main job: a Pearson and average-linkage tree.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { records } from "../../tests/support/app.ts";
-import { type Bench, type Outcome, short, time } from "../bench.ts";
+import { ROOT } from "../../tests/support/site.ts";
+import { type Bench, cost, short } from "../bench.ts";
 import { morpheusTree } from "../morpheus.ts";
 
 /** Trees are compared by the sum of their heights. */
-export function assertSameTree(ours: Outcome, heights: number, tolerance = 1e-5): void {
-  const sum = records(ours.tables["gene-tree"]).reduce((sum, merge) => sum + Number(merge.height), 0);
+export function assertSameTree(tree: string, heights: number, tolerance = 1e-5): void {
+  const sum = records(tree).reduce((sum, merge) => sum + Number(merge.height), 0);
   assert.ok(Math.abs(sum / heights - 1) < tolerance, `Heights sum to ${sum}, and the peer's to ${heights}`);
 }
 
+/** The values of a simulated table. */
+export function rowsOf(file: string): number[][] {
+  const lines = readFileSync(file, "utf8").trim().split("\n").slice(1);
+  return lines.map((line) => line.split("\t").slice(1).map(Number));
+}
+
+/** Where no peer can run: heights never fall, and each is the mean of 1 − r between its two sides. */
+function assertTrueHeights(tree: string, file: string): void {
+  const nodes = rowsOf(file).map((row) => {
+    const mean = row.reduce((sum, value) => sum + value) / row.length;
+    const length = Math.hypot(...row.map((value) => value - mean));
+    return { size: 1, sum: row.map((value) => (value - mean) / length) };
+  });
+  const leaves = nodes.length;
+  let last = 0;
+  for (const { left, right, height } of records(tree)) {
+    const [a, b] = [nodes[+left], nodes[+right]];
+    const expected = 1 - a.sum.reduce((sum, value, at) => sum + value * b.sum[at], 0) / (a.size * b.size);
+    assert.ok(+height >= last && Math.abs(+height - expected) < 1e-5, `A height of ${height} should be ${expected}`);
+    nodes.push({ size: a.size + b.size, sum: a.sum.map((value, at) => value + b.sum[at]) });
+    last = +height;
+  }
+  assert.equal(nodes.at(-1)?.size, leaves);
+}
+
 export default async function (bench: Bench): Promise<void> {
-  const tree = (file: string) => bench.inPage(["tree", file], ["table", file]);
+  const tree = async (file: string) => {
+    const outcome = await bench.inPage(["tree", file], ["table", file]);
+    return { ...outcome, merges: outcome.tables["gene-tree"] };
+  };
   const fastcluster = (file: string) => bench.peer<{ heights: number }>("tree.py", file, "pearson", "average");
 
   const small = bench.expression(5000, 100);
   const [ours, morpheus] = [await tree(small), await morpheusTree(bench, small)];
-  assertSameTree(ours, morpheus.heights);
-  assertSameTree(ours, (await fastcluster(small)).heights);
+  assertSameTree(ours.merges, morpheus.heights);
+  assertSameTree(ours.merges, (await fastcluster(small)).heights);
   bench.faster("Pearson and average tree, 5,000 × 100", ours, "Morpheus", morpheus, 100);
 
   const drawn = await bench.median(() =>
@@ -33,14 +64,20 @@ export default async function (bench: Bench): Promise<void> {
 
   const medium = bench.expression(20000, 100);
   const [large, peer] = [await tree(medium), await fastcluster(medium)];
-  assertSameTree(large, peer.heights);
+  assertSameTree(large.merges, peer.heights);
   bench.faster("The same tree, 20,000 × 100", large, "BLAS and fastcluster", peer, 3);
   bench.row("Its memory", `${short(large.megabytes)} MB`, "", "", "150 MB", large.megabytes <= 150);
-  const command = await bench.onCommandLine(["tree", medium]);
+  const command = await bench.onCommandLine(["tree", medium, "--print", "gene-tree"]);
+  assertSameTree(command.output, peer.heights);
   bench.faster("The same on the command line, reading included", command, "BLAS and fastcluster", peer, 3);
 
-  const huge = await tree(bench.expression(60000, 100));
-  assert.equal(records(huge.tables["gene-tree"]).at(-1)?.size, "60000");
-  const size = `${time(huge)}, ${short(huge.megabytes)} MB`;
-  bench.row("The same tree, 60,000 × 100", size, "its matrix would take 14 GB", "", "400 MB", huge.megabytes <= 400);
+  const real = path.join(ROOT, "assets/examples/breast_nki295/expression.tsv.gz");
+  const [tumours, theirs] = [await tree(real), await fastcluster(real)];
+  assertSameTree(tumours.merges, theirs.heights);
+  bench.faster("The same tree of real data: 4,919 genes × 295 breast tumours", tumours, "BLAS and fastcluster", theirs, 2);
+
+  const genome = bench.expression(60000, 100);
+  const huge = await tree(genome);
+  assertTrueHeights(huge.merges, genome);
+  bench.row("The same tree, 60,000 × 100", cost(huge), "its matrix would take 14 GB", "", "400 MB", huge.megabytes <= 400);
 }

@@ -14,9 +14,11 @@ from sklearn.metrics import pairwise_distances
 
 path, method = sys.argv[1:]
 rows = read_matrix(path)
+# Each method's package, and the call that gives its objective.
 IN_R = {
-    "fuzzy": "e1071::cmeans(x, 20, m = 1.1, iter.max = 1000)$withinerror * nrow(x)",
-    "som": "sum(kohonen::som(x, kohonen::somgrid(8, 6))$distances)",
+    "fuzzy": ("e1071", "cmeans(x, 20, m = 1.1, iter.max = 1000)$withinerror * nrow(x)"),
+    "som": ("kohonen", "sum(som(x, somgrid(8, 6))$distances)"),
+    "divisive": ("cluster", "sum(diana(dist(x), diss = TRUE)$height)"),
 }
 
 
@@ -43,11 +45,12 @@ def leaf_order() -> dict[str, Any]:
 
 
 if method in IN_R:
+    package, call = IN_R[method]
     program = f"""
         x <- as.matrix(read.delim(commandArgs(TRUE), row.names = 1))
-        invisible(lapply(c("e1071", "kohonen"), loadNamespace))
+        library({package})
         set.seed(1)
-        seconds <- system.time(objective <- {IN_R[method]})[["elapsed"]]
+        seconds <- system.time(objective <- {call})[["elapsed"]]
         cat(sprintf('{{"seconds": %f, "objective": %f}}', seconds, objective))
     """
     subprocess.run(["Rscript", "-e", program, path], check=True)

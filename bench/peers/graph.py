@@ -16,6 +16,7 @@ packed = Path(path).read_bytes()
 text = (gzip.decompress(packed) if path.endswith(".gz") else packed).decode()
 graph = igraph.Graph.TupleList(line.split("\t")[:2] for line in text.splitlines())
 names = graph.vs["name"]
+reached = {names[node]: len(part) - 1 for part in graph.connected_components() for node in part}
 
 
 def betweenness() -> dict[str, Any]:
@@ -26,7 +27,7 @@ def sampled() -> dict[str, Any]:
     """Every source costs the same, so a sample gives the time. Closeness checks the searches."""
     graph.betweenness(sources=range(SAMPLED_SOURCES))
     closeness = dict(zip(names[:5], graph.closeness(range(5)), strict=True))
-    return {"scale": len(names) / SAMPLED_SOURCES, "closeness": closeness}
+    return {"scale": len(names) / SAMPLED_SOURCES, "closeness": closeness, "reached": reached}
 
 
 def girvan_newman() -> dict[str, Any]:
