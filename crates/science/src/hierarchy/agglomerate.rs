@@ -41,8 +41,8 @@ pub fn seconds_to_agglomerate(
     has_missing: bool,
 ) -> f64 {
     let nanoseconds_each = match (is_matrix_free(metric, linkage, has_missing), linkage) {
-        (true, Linkage::Centroid) => 5.0 + 0.3 * length as f64,
-        (true, _) => 1.0 + 0.11 * length as f64,
+        (true, Linkage::Centroid) => 3.0 + 0.1 * length as f64,
+        (true, _) => 1.0 + 0.07 * length as f64,
         (false, _) => 15.0 + metric.nanoseconds_each(length, has_missing),
     };
     nanoseconds_each * (items as f64).powi(2) / 2e9
