@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use heatweave_science::text::{count, significant};
+use heatweave_science::text::count;
 use plotters::coord::{ranged1d::Ranged, types::RangedCoordf64};
 
-use crate::{Anchor, Colour, Font, Point, Rect, Scene};
+use crate::{Anchor, Colour, Font, Point, Rect, Scene, text::number};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Ticks {
@@ -137,7 +137,7 @@ impl Scale {
             _ if self.ticks != Ticks::Logarithmic && value.abs() < 1e-9 * (high - low) => {
                 "0".to_owned()
             }
-            _ => significant(value, 6).replace('-', "−"),
+            _ => number(value, 6),
         };
         values
             .into_iter()

@@ -21,7 +21,7 @@ impl Colour {
     pub const DOWN: Self = Self::themed(0x2a6fb5, 0x66a9ec);
 
     /// Okabe and Ito's colours, which colour-blind readers can tell apart, and then Tol's.
-    const SERIES: [Self; 12] = [
+    const SERIES: [Self; Self::IN_SERIES] = [
         Self::themed(0x0072b2, 0x3d9be0),
         Self::fixed(0xe69f00),
         Self::themed(0x009e73, 0x1fbf92),
@@ -35,6 +35,9 @@ impl Colour {
         Self::fixed(0xddcc77),
         Self::themed(0x117733, 0x5aa55a),
     ];
+
+    /// How many groups get colours of their own.
+    pub const IN_SERIES: usize = 12;
 
     pub const fn themed(light: u32, dark: u32) -> Self {
         Self {

@@ -1,8 +1,8 @@
 //! Legends: entries that flow along the foot of a figure and wrap.
 
-use heatweave_science::text::significant;
+use heatweave_engine::cluster::Labelling;
 
-use crate::{Anchor, Colour, Font, Point, Rect, Scene, colour::Ramp};
+use crate::{Anchor, Colour, Font, Point, Rect, Scene, colour::Ramp, text::number};
 
 const LINE_HEIGHT: f32 = 18.0;
 const RAMP_WIDTH: f32 = 84.0;
@@ -59,7 +59,7 @@ pub enum Key {
 
 impl Key {
     fn limits(ramp: &Ramp) -> [String; 2] {
-        [ramp.low, ramp.high].map(|limit| significant(limit.into(), 3).replace('-', "−"))
+        [ramp.low, ramp.high].map(|limit| number(limit.into(), 3))
     }
 
     fn width(&self) -> f32 {
@@ -101,6 +101,24 @@ impl Key {
             }
         }
     }
+}
+
+/// Each item's colour by its group, from the series colour `first` on, and the legend for that.
+pub fn of_groups(groups: &Labelling, symbol: Symbol, first: usize) -> (Vec<Colour>, Vec<Key>) {
+    let colour = |level: usize| Colour::series(first + level);
+    let colours = groups
+        .labels
+        .iter()
+        .map(|label| label.map_or(Colour::MISSING, |label| colour(label as usize)));
+    let levels = groups.levels.iter().enumerate().take(Colour::IN_SERIES);
+    let keys = levels.map(|(at, level)| Key::Symbol(symbol, colour(at), level.clone()));
+    (
+        colours.collect(),
+        [Key::Heading(groups.title.clone())]
+            .into_iter()
+            .chain(keys)
+            .collect(),
+    )
 }
 
 /// Where each key starts, from the legend's top left corner.

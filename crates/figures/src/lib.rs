@@ -12,6 +12,7 @@ pub mod interactome;
 pub mod learn;
 pub mod legend;
 pub mod network;
+mod panels;
 pub mod pathways;
 pub mod plot;
 pub mod regulation;
@@ -22,5 +23,6 @@ mod text;
 
 pub use colour::Colour;
 pub use geometry::{Point, Rect};
+pub use panels::Panels;
 pub use scene::{Figure, Frame, Mark, Probe, Raster, Scene, Stroke};
 pub use text::{Anchor, Font};

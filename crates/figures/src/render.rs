@@ -50,9 +50,7 @@ pub fn draw_marks<B: DrawingBackend>(
         Mark::Disc(centre, radius, colour) => {
             backend.draw_circle(at(centre), units(*radius) as u32, &fill(colour), true)
         }
-        Mark::Ring(centre, radius, stroke) => {
-            backend.draw_circle(at(centre), units(*radius) as u32, &line(stroke), false)
-        }
+
         Mark::Path(points, stroke) => backend.draw_path(points.iter().map(at), &line(stroke)),
         Mark::Text(text, point, font) => {
             let lettering = Lettering(
@@ -150,17 +148,10 @@ pub fn titled(figure: &dyn Figure, frame: Frame, title: &str) -> Scene {
         .rasters
         .iter_mut()
         .for_each(|raster| raster.top += band as usize);
-    for mark in &mut scene.marks {
-        match mark {
-            Mark::Rect(rect, _) => (rect.top, rect.bottom) = (rect.top + drop, rect.bottom + drop),
-            Mark::Polygon(points, _) | Mark::Path(points, _) => {
-                points.iter_mut().for_each(|point| point[1] += drop)
-            }
-            Mark::Disc(point, ..) | Mark::Ring(point, ..) | Mark::Text(_, point, _) => {
-                point[1] += drop
-            }
-        }
-    }
+    scene
+        .marks
+        .iter_mut()
+        .for_each(|mark| mark.transform([0.0, drop], 1.0));
     if !title.is_empty() {
         let room = frame.width - 24.0;
         let font = Font::HEADING.sized((11.0 * room / Font::HEADING.width(title)).clamp(8.0, 14.0));

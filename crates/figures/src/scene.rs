@@ -77,9 +77,33 @@ pub enum Mark {
     Rect(Rect, Colour),
     Polygon(Vec<Point>, Colour),
     Disc(Point, f32, Colour),
-    Ring(Point, f32, Stroke),
+
     Path(Vec<Point>, Stroke),
     Text(String, Point, Font),
+}
+
+impl Mark {
+    /// Moves it, and then enlarges it about the origin.
+    pub(crate) fn transform(&mut self, by: Point, factor: f32) {
+        let moved =
+            |point: &mut Point| *point = [0, 1].map(|axis| (point[axis] + by[axis]) * factor);
+        match self {
+            Self::Rect(rect, _) => {
+                let mut corners = rect.corners();
+                corners.iter_mut().for_each(moved);
+                *rect = Rect::between(corners[0], corners[2]);
+            }
+            Self::Polygon(points, _) => points.iter_mut().for_each(moved),
+            Self::Path(points, stroke) => {
+                points.iter_mut().for_each(moved);
+                stroke.width *= factor;
+            }
+            Self::Disc(centre, size, _) | Self::Text(_, centre, Font { size, .. }) => {
+                moved(centre);
+                *size *= factor;
+            }
+        }
+    }
 }
 
 /// Opaque device pixels, for what is too numerous to draw mark by mark. Rasters lie under all marks.
@@ -141,10 +165,6 @@ impl Scene {
 
     pub fn disc(&mut self, centre: Point, radius: f32, colour: Colour) {
         self.marks.push(Mark::Disc(centre, radius, colour));
-    }
-
-    pub fn ring(&mut self, centre: Point, radius: f32, stroke: Stroke) {
-        self.marks.push(Mark::Ring(centre, radius, stroke));
     }
 
     pub fn path(&mut self, points: impl IntoIterator<Item = Point>, stroke: Stroke) {

@@ -1,5 +1,7 @@
 use std::borrow::Cow;
 
+use heatweave_science::text::significant;
+
 use crate::Colour;
 
 /// Which end of a text sits at its point. Text is always centred across its line.
@@ -99,4 +101,9 @@ impl Font {
         let end: String = end.trim_end_matches('…').chars().rev().collect();
         (self.fit(text, room - self.width(&end)).into_owned() + &end).into()
     }
+}
+
+/// To so many significant digits, with a true minus sign.
+pub fn number(value: f64, digits: usize) -> String {
+    significant(value, digits).replace('-', "−")
 }

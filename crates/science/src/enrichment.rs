@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use statrs::function::factorial::ln_binomial;
 
+use crate::Ordered;
+
 /// The four counts of an overlap. The annotated and the chosen genes all lie in the background.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overlap {
@@ -75,10 +77,9 @@ impl Overlap {
 
 /// The false discovery rate at each p-value. NaN is a test that was not made, and stays NaN.
 pub fn benjamini_hochberg(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len())
+    let order = (0..p_values.len())
         .filter(|&at| !p_values[at].is_nan())
-        .collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+        .lowest_first(|&at| p_values[at]);
     let mut rates = vec![f64::NAN; p_values.len()];
     let mut least = 1.0_f64;
     for (rank, &at) in order.iter().enumerate().rev() {
@@ -86,4 +87,9 @@ pub fn benjamini_hochberg(p_values: &[f64]) -> Vec<f64> {
         rates[at] = least;
     }
     rates
+}
+
+/// −log₁₀ of a p-value, kept finite.
+pub fn surprise(p: f64) -> f64 {
+    -p.clamp(1e-300, 1.0).log10()
 }

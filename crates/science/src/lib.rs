@@ -14,6 +14,7 @@ pub mod interactome;
 pub mod kernel;
 pub mod layout;
 pub mod markers;
+pub mod order;
 pub mod parallel;
 pub mod partition;
 pub mod pathways;
@@ -28,6 +29,7 @@ pub mod validation;
 
 pub use choice::Choice;
 pub use error::{Error, Result};
+pub use order::Ordered;
 pub use parallel::{Pool, Sharded};
 
 /// A row-major matrix that is cheap to clone, with NaN for a missing value.

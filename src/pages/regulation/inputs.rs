@@ -107,6 +107,7 @@ pub fn RegulatorSettings(shared: Regulation) -> impl IntoView {
             <More title="Your own list of regulators" is_open>
                 <GeneListSetting label="Regulators" picker="Or take a gene set" value=regulators about="Without any list, every gene may regulate every other, and an arrow's direction is a guess." />
             </More>
+            <Toggle label="Keep every probe of a gene" value=field!(shared.page, every_probe) about="Otherwise only its most variable is used, since probes of one gene would make the best edges." />
         }
         .into_any()
     }

@@ -48,11 +48,7 @@ pub fn page() -> AnyView {
     let many = Job::new(move || page.get().screen(patients()?));
     let (view, table) = (field!(page, view), field!(stored, table));
     provide_context(UsesDataset(Signal::derive(move || {
-        page.with(|page| {
-            page.table.is_none()
-                || page.groups_from != GroupsFrom::Column
-                || page.view == SurvivalView::Screen
-        })
+        page.with(SurvivalPage::uses_dataset)
     })));
     let shown = Memo::new(move |_| page.with(SurvivalPage::has_outcome).then(|| view.get()));
     let (tables, methods) = (move || job.tables(), move || job.paragraph());

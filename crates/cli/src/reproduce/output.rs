@@ -43,8 +43,12 @@ impl<'a> Output<'a> {
     pub async fn run<M: Method>(&mut self, method: &M) -> Result<Arc<M::Outcome>> {
         let outcome = self.context.get(method).await?;
         self.tables(method.tables(&outcome))?;
-        self.paragraphs.push(method.paragraph());
+        self.describe(method);
         Ok(outcome)
+    }
+
+    pub fn describe(&mut self, method: &impl Method) {
+        self.paragraphs.push(method.paragraph());
     }
 
     pub fn tables(&self, tables: Vec<Table>) -> Result<()> {

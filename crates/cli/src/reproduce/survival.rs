@@ -9,6 +9,12 @@ pub async fn write(project: &Project, output: &mut Output<'_>) -> anyhow::Result
     };
     let roster = output.context.get(&patients).await?;
     let page = project.survival.clone().suited_to(&roster);
+    if let Some(data) = project
+        .data()
+        .filter(|_| page.has_outcome() && page.uses_dataset())
+    {
+        output.describe(data);
+    }
     if let Some(many) = page.screen(patients.clone()) {
         let screened = output.run(&many).await?;
         output.figure("signatures", &screen(&screened), LARGE)?;

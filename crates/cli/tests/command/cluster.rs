@@ -217,3 +217,27 @@ fn enrichment_counts_only_the_background_and_corrects_for_empty_overlaps() {
         "{message}"
     );
 }
+
+#[test]
+fn spellings_of_a_group_are_one_but_genotypes_are_not() {
+    let clean = File::table("name group / a T / b T / c N / d N / e N");
+    let typed =
+        File::table("name group / a Tumour / b tumour / c Normal / d NORMAL / e Normal / f Normal");
+    let agreement = run(&["agreement", clean.path(), typed.path()]);
+    assert_eq!(agreement.numbers("value")[0], 1.0);
+    assert!(agreement.notices.contains("2 values (tumour, NORMAL)"));
+    assert!(
+        agreement
+            .notices
+            .contains("only one of the tables: 1 name (f)")
+    );
+    let genotypes = File::table("name group / a AA / b AA / c Aa / d aa / e aa");
+    let table = run(&[
+        "agreement",
+        clean.path(),
+        genotypes.path(),
+        "--print",
+        "cross-table",
+    ]);
+    assert_eq!(table.column("second"), ["Aa", "aa", "AA"]);
+}

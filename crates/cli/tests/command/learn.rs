@@ -3,7 +3,7 @@
 use std::fs;
 
 use heatweave_engine::{
-    Engine, Files, Opened, Opening, Result, Source, Stage,
+    Result,
     learn::{
         Block, Board, Control, Demonstration, Lesson, LiveFigure, Step,
         picture::{Body, Diagram, Mark, Tone},
@@ -26,26 +26,7 @@ use heatweave_science::{
 use itertools::Itertools;
 use pollster::block_on;
 
-const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets");
-
-struct Bundled;
-
-impl Files for Bundled {
-    fn open<'a>(&'a self, source: &'a Source) -> Opening<'a> {
-        let file = fs::File::open(format!("{ASSETS}/{}", source.file));
-        let opened = file.map(|file| Opened {
-            bytes: Box::new(file),
-            size: 0,
-        });
-        Box::pin(async { opened.map_err(|error| error.to_string()) })
-    }
-}
-
-thread_local!(static ENGINE: Engine = Engine::new(Bundled));
-
-fn run<S: Stage>(stage: &S) -> Result<std::sync::Arc<S::Outcome>> {
-    ENGINE.with(|engine| block_on(engine.context(Pool::for_tests(), None).get(stage)))
-}
+use crate::engine::{ASSETS, run};
 
 fn text(lesson: &str) -> String {
     fs::read_to_string(format!("{ASSETS}/lessons/{lesson}.md")).unwrap()

@@ -2,8 +2,10 @@
 
 mod cluster;
 mod data;
+mod engine;
 mod interactome;
 mod learn;
+mod pages;
 mod pathways;
 mod project;
 mod regulation;

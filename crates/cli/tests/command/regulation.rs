@@ -135,3 +135,29 @@ fn mindy_names_the_planted_modulators() {
     }
     assert!(refusal(&["mindy", matrix.path(), "--regulator", "MYC"]).contains("no gene “MYC”"));
 }
+
+#[test]
+fn probes_of_one_gene_make_no_edge_unless_all_are_kept() {
+    let matrix = File::table(
+        "probe symbol s1 s2 s3 s4 s5 / a1 A 1 2 3 4 5 / a2 A 2 4 6 8 10 / a3 A 90 NA NA NA 0 \
+         / flat F 1 1 1 1 1 / b B 1 3 2 5 4 / x --- 5 1 4 2 2 / y --- 1 1 5 2 9",
+    );
+    let infer = |options: &[&str]| {
+        run(&[&["infer", matrix.path(), "--method", "pearson"], options].concat())
+    };
+    let genes = |printed: &Printed| {
+        let mut genes = [printed.column("regulator"), printed.column("target")].concat();
+        genes.sort_unstable();
+        genes.dedup();
+        genes.join(" ")
+    };
+    let usual = infer(&[]);
+    assert_eq!(genes(&usual), "a2 b x y");
+    assert_eq!(usual.rows[0][..2], ["a2", "b"]);
+    assert_close(&usual.numbers("score")[..1], &[0.8], 1e-6);
+    assert!(usual.notices.contains("2 rows (a1, a3)") && usual.notices.contains("1 gene (flat)"));
+    let listed = infer(&["--regulators", File::of("a1\n").path()]);
+    assert_eq!(listed.column("regulator"), ["a1"; 3]);
+    assert_eq!(genes(&listed), "a1 b x y");
+    assert_eq!(infer(&["--every-probe"]).rows[0][..2], ["a1", "a2"]);
+}

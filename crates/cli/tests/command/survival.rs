@@ -207,3 +207,30 @@ fn patients_meet_their_expression_by_name_and_sets_match_single_signatures() {
     );
     assert!(screened.notices.contains("1 set (none)"));
 }
+
+#[test]
+fn genotypes_stay_apart_and_an_unvarying_covariate_is_named() {
+    let table = File::table(
+        "t e genotype site / 1 1 AA x / 4 1 AA x / 2 1 Aa x / 5 0 Aa x / 3 1 aa x / 6 1 aa x",
+    );
+    let printed = run(&[
+        "survival",
+        table.path(),
+        "--time",
+        "t",
+        "--event",
+        "e",
+        "--group",
+        "genotype",
+        "--covariate",
+        "site",
+        "--print",
+        "groups",
+    ]);
+    assert_eq!(printed.column("group"), ["AA", "Aa", "aa"]);
+    assert!(
+        printed
+            .notices
+            .contains("site is left out of the Cox model")
+    );
+}

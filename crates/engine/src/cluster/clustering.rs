@@ -145,6 +145,18 @@ impl Clustering {
         })
     }
 
+    /// The methods sentence, with a tree cut into so many clusters.
+    pub fn paragraph_when_cut(&self, clusters: usize) -> String {
+        let cut = |tree| {
+            Hierarchical {
+                clusters: Some(clusters),
+                ..tree
+            }
+            .paragraph()
+        };
+        self.tree().map_or_else(|| self.paragraph(), cut)
+    }
+
     /// The metric that the algorithm works with, which for some is not the one asked for.
     pub fn usable_metric(&self) -> Metric {
         match self.algorithm {

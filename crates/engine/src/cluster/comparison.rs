@@ -4,19 +4,10 @@ use std::{collections::HashMap, sync::Arc};
 
 use heatweave_formats::{Lookup, ReadOptions, Track, read_table};
 use heatweave_science::{require, validation::CrossTable};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::Labelling;
 use crate::{Context, Method, Result, Source, Stage, Table, row};
-
-/// Items in named groups, from a clustering or from an annotation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Labelling {
-    pub title: String,
-    pub levels: Vec<String>,
-    /// For each item, its place in `levels`.
-    pub labels: Vec<Option<u32>>,
-}
 
 /// A table of names and their groups.
 pub(super) struct LabelFile {
@@ -24,38 +15,13 @@ pub(super) struct LabelFile {
     groups: Track,
 }
 
-impl Labelling {
-    pub fn of_track(track: &Track) -> Self {
-        let present = track.values.iter().filter(|value| !value.is_empty());
-        let mut levels: Vec<String> = present.unique().cloned().collect();
-        let number = |level: &String| level.parse().unwrap_or(f64::INFINITY);
-        levels.sort_by(|a, b| number(a).total_cmp(&number(b)).then(a.cmp(b)));
-        let places: HashMap<&String, u32> = levels.iter().zip(0..).collect();
-        let labels = track
-            .values
-            .iter()
-            .map(|value| places.get(value).copied())
-            .collect();
-        Self {
-            title: track.name.clone(),
-            levels,
-            labels,
-        }
-    }
-
-    pub fn members(&self, level: usize) -> Vec<usize> {
-        self.labels
-            .iter()
-            .positions(|&label| label == Some(level as u32))
-            .collect()
-    }
-
+impl LabelFile {
     /// Names are in the first column, and groups in the one named or else the second.
     pub(super) async fn read(
         source: &Source,
         column: Option<&str>,
         context: &Context<'_>,
-    ) -> Result<LabelFile> {
+    ) -> Result<Self> {
         context
             .read(source, |file| {
                 let table = read_table(file.bytes, &ReadOptions::default())?;
@@ -66,16 +32,14 @@ impl Labelling {
                 let groups = column
                     .map_or(Ok(&table.columns[1]), |name| table.column(name))?
                     .clone();
-                Ok(LabelFile {
+                Ok(Self {
                     names: table.columns[0].values.clone(),
                     groups,
                 })
             })
             .await
     }
-}
 
-impl LabelFile {
     /// The groups of these names. A name that repeats takes its rows in turn.
     pub(super) fn of(&self, names: &[String], context: &Context<'_>) -> Labelling {
         let (lookup, mut turns, mut missing) =
@@ -88,11 +52,20 @@ impl LabelFile {
             missing.extend(row.is_none().then_some(name.as_str()));
             values.push(row.map_or_else(String::new, |&row| self.groups.values[row].clone()));
         }
+        let mut is_wanted = vec![false; self.names.len()];
+        names
+            .iter()
+            .flat_map(|name| lookup.rows(name))
+            .for_each(|&row| is_wanted[row] = true);
+        let spare = self
+            .names
+            .iter()
+            .zip(is_wanted)
+            .filter(|(_, is_wanted)| !is_wanted);
+        missing.extend(spare.map(|(name, _)| name.as_str()));
         context.notice_about("Left out, being in only one of the tables", "name", missing);
-        Labelling::of_track(&Track {
-            name: self.groups.name.clone(),
-            values,
-        })
+        let name = self.groups.name.clone();
+        Labelling::with_notice(&Track { name, values }, context)
     }
 }
 
@@ -157,10 +130,10 @@ impl Stage for Compare {
     type Outcome = Comparison;
 
     async fn run(&self, context: &Context<'_>) -> Result<Comparison> {
-        let first = Labelling::read(&self.first, None, context).await?;
-        let second = Labelling::read(&self.second, self.column.as_deref(), context).await?;
+        let first = LabelFile::read(&self.first, None, context).await?;
+        let second = LabelFile::read(&self.second, self.column.as_deref(), context).await?;
         let comparison = Comparison::new(
-            Labelling::of_track(&first.groups),
+            Labelling::with_notice(&first.groups, context),
             second.of(&first.names, context),
         );
         require!(

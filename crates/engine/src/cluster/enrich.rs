@@ -7,6 +7,7 @@ use std::{
 
 use heatweave_formats::{GeneSet, Lookup, read_gene_list, read_gene_sets};
 use heatweave_science::{
+    Ordered,
     enrichment::{Overlap, benjamini_hochberg},
     require,
     text::{count, counted, some_names},
@@ -276,7 +277,7 @@ impl Stage for Enrich {
             "set",
             absent,
         );
-        terms.sort_by(|a, b| a.p.total_cmp(&b.p));
+        let mut terms = terms.lowest_first(|term| term.p);
         let rates = benjamini_hochberg(&terms.iter().map(|term| term.p).collect_vec());
         terms.iter_mut().zip(rates).for_each(|(term, q)| term.q = q);
         Ok(terms)

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use heatweave_formats::quoted;
 use heatweave_science::{
-    Choice,
+    Choice, Ordered,
     markers::{Contrast, contrasts},
+    prepare::LARGEST_LOGARITHM,
     require,
     text::some_names,
 };
@@ -18,9 +19,6 @@ use crate::{
     data::{Data, Side},
     row,
 };
-
-/// No logarithm of a measurement comes near this.
-const LARGEST_LOGARITHM: f32 = 50.0;
 
 heatweave_science::choice! {
     pub enum ValueScale {
@@ -186,10 +184,11 @@ impl Stage for Markers {
                 .labelling("cluster", *clusters),
             None => {
                 let name = self.settings.track.as_deref().unwrap_or_default();
-                Labelling::of_track(samples.track(name).ok_or_else(|| {
-                    let known = samples.tracks.iter().map(|track| &track.name).join(", ");
-                    Error::invalid(format!("The samples have no annotation {}. Join a table that has it, or choose from these: {known}", quoted(name)))
-                })?)
+                let track = samples.track(name).ok_or_else(|| {
+let known = samples.tracks.iter().map(|track| &track.name).join(", ");
+Error::invalid(format!("The samples have no annotation {}. Join a table that has it, or choose from these: {known}", quoted(name)))
+})?;
+                Labelling::with_notice(track, context)
             }
         };
         let groups = self.settings.groups(&labelling)?;
@@ -232,8 +231,7 @@ impl Stage for Markers {
             .cloned()
             .zip(table.labels(Side::Genes))
             .map(<[String; 2]>::from);
-        let mut genes = itertools::izip!(labelled, 0.., tests).collect_vec();
-        genes.sort_by(|a, b| a.2.p.abs().total_cmp(&b.2.p.abs()));
+        let genes = itertools::izip!(labelled, 0.., tests).lowest_first(|(.., test)| test.p);
         Ok(MarkerTests {
             groups: groups.map(|(name, members)| (name, members.len())),
             genes,
@@ -268,8 +266,13 @@ impl Method for Markers {
             fold,
             scale,
         } = &self.settings;
+        let clustered = self
+            .clusters
+            .as_ref()
+            .map(|(clustering, clusters)| clustering.paragraph_when_cut(*clusters) + " ");
         format!(
-            "Samples were grouped by {}, and {} was compared with {} by Welch's t-test on log2 values (scale given: {}). Markers have a Benjamini–Hochberg false discovery rate below {fdr} and at least a {fold}-fold change.",
+            "{}Samples were grouped by {}, and {} was compared with {} by Welch's t-test on log2 values (scale given: {}). Markers have a Benjamini–Hochberg false discovery rate below {fdr} and at least a {fold}-fold change.",
+            clustered.unwrap_or_default(),
             track.as_deref().unwrap_or("cluster"),
             group.as_deref().unwrap_or("the smallest group"),
             against.as_deref().unwrap_or("the rest"),

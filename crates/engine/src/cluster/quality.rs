@@ -13,7 +13,9 @@ use heatweave_science::{
 use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Clustering, Hierarchical, Items, Labelling, Structure, items::Rows};
+use super::{
+    Algorithm, Clustering, Hierarchical, Items, Structure, comparison::LabelFile, items::Rows,
+};
 use crate::{Context, Error, Method, Result, Source, Stage, Table, row};
 
 /// Silhouettes take time in the square of the rows, and this many give the mean to about 0.005.
@@ -84,7 +86,7 @@ impl Stage for Silhouette {
     async fn run(&self, context: &Context<'_>) -> Result<Widths> {
         let mut rows = self.items.rows(self.metric, context).await?;
         let labelling = match (&self.labels, self.found_by.clone()) {
-            (Some(file), _) => Labelling::read(file, None, context)
+            (Some(file), _) => LabelFile::read(file, None, context)
                 .await?
                 .of(rows.all_names(), context),
             (_, Some((algorithm, clusters))) => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{Axis, Dataset, Lookup, Reading, quoted};
+use heatweave_formats::{Axis, Dataset, Reading};
 use heatweave_science::{
     Choice, Matrix, distance::Metric, pca::components, require, text::counted,
 };
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Items;
 use crate::{
-    Cell, Context, Error, Method, Result, Stage, Table,
+    Cell, Context, Method, Result, Stage, Table,
     data::{Data, Loaded, Side},
     row,
 };
@@ -109,7 +109,7 @@ impl Method for Pca {
         };
         format!(
             "{} were projected onto their principal components{scaled}.",
-            self.items.side.label()
+            self.items.phrase()
         )
     }
 }
@@ -238,34 +238,12 @@ impl Stage for GenePair {
 
     async fn run(&self, context: &Context<'_>) -> Result<PairDistances> {
         let table = context.get(&self.data).await?;
-        let lookup = Lookup::new(&table.dataset.genes);
-        let most_variable = |rows: &mut dyn Iterator<Item = usize>| {
-            rows.max_by(|&a, &b| {
-                table.moments[a]
-                    .deviation
-                    .total_cmp(&table.moments[b].deviation)
-            })
-        };
-        let find = |name: &str, taken: Option<usize>| {
-            if name.trim().is_empty() {
-                return Ok(most_variable(
-                    &mut (0..table.moments.len()).filter(|&row| Some(row) != taken),
-                )
-                .unwrap_or(0));
+        let find = |name: &str, taken: Option<usize>| match name.trim() {
+            "" => {
+                let free = (0..table.moments.len()).filter(|&row| Some(row) != taken);
+                Ok(table.most_variable(free).unwrap_or(0))
             }
-            let rows = lookup.rows(name);
-            if rows.len() > 1 {
-                context.notice(format!(
-                    "{name} has {}, of which the most variable was taken.",
-                    counted(rows.len(), "row")
-                ));
-            }
-            most_variable(&mut rows.iter().copied()).ok_or_else(|| {
-                Error::invalid(format!(
-                    "There is no gene {}. Give a name or a symbol from the table.",
-                    quoted(name)
-                ))
-            })
+            name => table.gene(name, context),
         };
         let first = find(&self.first, None)?;
         let genes = [first, find(&self.second, Some(first))?].map(|row| {

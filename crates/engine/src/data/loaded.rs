@@ -1,13 +1,14 @@
 use std::sync::Arc;
 
-use heatweave_formats::{Axis, Dataset, Joined, Reading, Side};
+use heatweave_formats::{Axis, Dataset, Joined, Lookup, Reading, Side, quoted};
 use heatweave_science::{
     prepare::{Scale, guess_scale},
     summary::Moments,
+    text::some_names,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Table};
+use crate::{Cell, Context, Error, Result, Table};
 
 heatweave_science::choice! {
     /// The tables that a dataset is made of.
@@ -124,6 +125,40 @@ impl Loaded {
         self.moments
             .iter()
             .any(|gene| gene.count < self.dataset.values.ncols())
+    }
+
+    /// The most variable of some rows, the first on a tie. One that lacks most of its values is a last resort.
+    pub fn most_variable(&self, rows: impl IntoIterator<Item = usize>) -> Option<usize> {
+        let merit = |row: usize| {
+            let Moments {
+                count, deviation, ..
+            } = self.moments[row];
+            (2 * count >= self.dataset.values.ncols(), deviation)
+        };
+        rows.into_iter()
+            .reduce(|best, row| if merit(row) > merit(best) { row } else { best })
+    }
+
+    /// The row of a name or a symbol: the most variable, with a notice, if it has several.
+    pub(crate) fn gene(&self, name: &str, context: &Context) -> Result<usize> {
+        let (genes, shown) = (&self.dataset.genes, quoted(name));
+        let lookup = Lookup::new(genes);
+        let rows = lookup.rows(name);
+        let row = self.most_variable(rows.iter().copied()).ok_or_else(|| {
+            let examples = (0..genes.names.len().min(3)).map(|row| self.label(Side::Genes, row));
+            Error::invalid(format!(
+                "The table has no gene {shown}. Its genes have names such as {}.",
+                some_names(examples)
+            ))
+        })?;
+        if rows.len() > 1 {
+            context.notice(format!(
+                "{shown} has {} rows. The most variable, {}, is used.",
+                rows.len(),
+                genes.names[row]
+            ));
+        }
+        Ok(row)
     }
 
     /// What people call an item: a gene's symbol where one is known, and otherwise its name.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use heatweave_formats::{Dataset, newick, write_atr, write_cdt, write_gtr};
 use heatweave_science::{
+    Ordered,
     distance::Metric,
     hierarchy::{Linkage, Tree},
     prepare::{GENES, SAMPLES, select},
@@ -131,7 +132,6 @@ impl Clustered {
                 },
             ));
         }
-        printouts.sort_by_key(|printout| printout.name.ends_with(".nwk"));
-        printouts
+        printouts.lowest_first(|printout| printout.name.ends_with(".nwk").into())
     }
 }

@@ -6,19 +6,21 @@ use heatweave_science::{
         active::{ActiveSettings, Activity, active_subnetworks, z_of_p},
         pick,
     },
+    order::descending,
     require,
-    summary::quantile,
+    summary::median,
     text::{counted, significant, some_names},
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    network::{Input, highest_first},
-    report::{Chart, Excerpt, Listing, Report, Role},
-    scores::{Markers, Scored, highest_of_each},
+    excerpt::{Excerpt, Role},
+    network::Input,
+    report::{Chart, Listing, Report},
+    scores::{Scored, highest_of_each},
 };
-use crate::{Context, Result, Source, Stage};
+use crate::{Context, Result, Source, Stage, cluster::Markers};
 
 choice! {
     pub enum ScoreMeaning {
@@ -90,14 +92,9 @@ impl Stage for Active {
         for (node, score, _) in highest_of_each(&scores, &nodes, value, context) {
             given[node as usize] = score;
         }
-        let present = given
-            .iter()
-            .copied()
-            .filter(|score| !score.is_nan())
-            .sorted_by(f64::total_cmp)
-            .collect_vec();
+        let median = median(given.iter().copied());
         require!(
-            !present.is_empty(),
+            !median.is_nan(),
             "No protein in the network has a number in {file}."
         );
         let unscored = given
@@ -109,7 +106,7 @@ impl Stage for Active {
             "protein",
             unscored.map(|(_, name)| name.as_str()),
         );
-        let median = quantile(&present, 0.5);
+
         let filled = given
             .iter()
             .map(|&score| if score.is_nan() { median } else { score })
@@ -126,7 +123,10 @@ impl Stage for Active {
 impl Active {
     fn scored(&self) -> Scored {
         let file = || Scored::File(self.scores.clone(), self.column.clone());
-        self.markers.clone().map_or_else(file, Scored::Markers)
+        self.markers
+            .clone()
+            .map(Box::new)
+            .map_or_else(file, Scored::Markers)
     }
 
     pub async fn report(&self, context: &Context<'_>) -> Result<Report> {
@@ -161,7 +161,7 @@ impl Active {
                 )
                 .numbers("p", members.iter().map(|member| subnetworks[member.1].p)),
         );
-        let best_first = |nodes: &[u32]| pick(nodes, &highest_first(&pick(scores, nodes)));
+        let best_first = |nodes: &[u32]| pick(nodes, &descending(&pick(scores, nodes)));
         report.groups = subnetworks
             .iter()
             .map(|found| best_first(&found.nodes))
@@ -227,7 +227,7 @@ impl Active {
         } = self.settings;
         format!(
             "{} Up to {} of at most {largest} nodes were found by simulated annealing ({steps} steps from each of four starts) on scores from {} (read as: {}). P-values compare each with the best from {} of the scores (seed {seed}).",
-            self.network.paragraph(),
+            self.network.paragraph_with(self.markers.as_ref()),
             counted(modules, "active subnetwork"),
             self.scored().name(),
             self.scores_are.label().to_lowercase(),

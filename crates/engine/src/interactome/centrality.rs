@@ -7,13 +7,15 @@ use heatweave_science::{
         centrality::{Centralities, Centrality, centralities, centrality_seconds},
         pick,
     },
+    order::descending,
     text::significant,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    network::{Input, highest_first},
-    report::{Excerpt, Listing, Report, Role},
+    excerpt::{Excerpt, Role},
+    network::Input,
+    report::{Listing, Report},
 };
 use crate::{Context, Result, Stage};
 
@@ -71,7 +73,7 @@ impl Central {
             .get(&Measured(self.network.clone(), self.weighted))
             .await?;
         let (values, measure) = (measured.of(self.by), self.by.label());
-        let order = highest_first(values);
+        let order = descending(values);
         let mut report = Report::new(network.names());
         let add = |listing: Listing, &by: &Centrality| {
             listing.numbers(by.id(), pick(measured.of(by), &order))

@@ -6,6 +6,7 @@ use heatweave_science::{
         bayes::{self, BayesSettings, Prediction, predict},
         pick,
     },
+    order::descending,
     require,
     text::count,
 };
@@ -13,7 +14,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    network::{highest_first, read_whole},
+    network::read_whole,
     report::{Chart, Listing, Report},
 };
 use crate::{Context, Result, Source, Stage};
@@ -111,7 +112,7 @@ impl Interactions {
             .map(|track| self.source(track))
             .try_collect()?;
         let prediction = predict(&sources, &evidence.gold, &self.settings, &context.pool).await?;
-        let order = highest_first(&prediction.ratios);
+        let order = descending(&prediction.ratios);
         let ratios = pick(&prediction.ratios, &order);
         let confidences = ratios
             .iter()

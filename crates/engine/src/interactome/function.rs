@@ -2,7 +2,7 @@
 
 use heatweave_formats::network::read_annotations;
 use heatweave_science::{
-    Choice,
+    Choice, Ordered,
     interactome::function::{
         Annotation, Annotator, FunctionSettings, Guess, Labelled, Ring, annotate,
         annotation_seconds, similarity,
@@ -14,8 +14,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    excerpt::{Excerpt, Role},
     network::{Input, read_whole},
-    report::{Chart, Excerpt, Listing, Report, Role},
+    report::{Chart, Listing, Report},
 };
 use crate::{Context, Result, Source, Stage};
 
@@ -52,9 +53,7 @@ impl Stage for Known {
         };
         let functions = sets.into_iter().map(|set| (set.name, nodes(&set.genes)));
         let functions = functions.filter(|(_, nodes)| !nodes.is_empty());
-        Ok(functions
-            .sorted_by_key(|(_, nodes)| std::cmp::Reverse(nodes.len()))
-            .collect())
+        Ok(functions.highest_first(|(_, nodes)| nodes.len() as f64))
     }
 }
 
@@ -212,9 +211,7 @@ impl Annotate {
         let guess = |node: usize| annotation.guesses[node][self.method as usize];
         let unknown = labels.iter().positions(Vec::is_empty);
         let support = |node: usize| guess(node).map_or(0.0, |guess| guess.support);
-        let unknown = unknown
-            .sorted_by(|&a, &b| support(b).total_cmp(&support(a)))
-            .collect_vec();
+        let unknown = unknown.highest_first(|&node| support(node));
         let guesses = || unknown.iter().map(|&node| guess(node));
         let note = |guess: Option<Guess>| {
             guess.map_or(

@@ -7,7 +7,8 @@ use heatweave_formats::{
     network::{NetworkOptions, Scores},
 };
 use heatweave_science::{
-    enrichment::Overlap,
+    Ordered,
+    enrichment::{Overlap, surprise},
     interactome::{Graph, Meaning, Weighted, steiner::Hits, weights::positive_median},
     require,
     text::count,
@@ -18,9 +19,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     network::{Edges, Input, Network},
     report::{Listing, Report},
-    scores::{Markers, Scored, highest_of_each},
+    scores::{Scored, highest_of_each},
 };
-use crate::{Context, Error, Result, Source, Stage};
+use crate::{Context, Error, Result, Source, Stage, cluster::Markers};
 
 pub const USUAL_HITS: usize = 60;
 
@@ -68,7 +69,7 @@ impl Posed {
             .iter()
             .map(|file| Scored::File(file.clone(), self.column.clone()));
         files
-            .chain(self.markers.clone().map(Scored::Markers))
+            .chain(self.markers.clone().map(Box::new).map(Scored::Markers))
             .collect()
     }
 
@@ -99,8 +100,7 @@ impl Posed {
             );
             return highest_of_each(scores, nodes, f64::abs, context);
         }
-        let mut hits = highest_of_each(scores, nodes, |p| -p.clamp(1e-300, 1.0).log10(), context);
-        hits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut hits = highest_of_each(scores, nodes, surprise, context).highest_first(|hit| hit.1);
         hits.truncate(self.top);
         context.notice(format!(
             "The {} lowest p-values in {file} are hits, with −log₁₀ p as their prizes.",

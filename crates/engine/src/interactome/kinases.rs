@@ -15,8 +15,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    excerpt::{Excerpt, Role},
     network::{Input, Network, read_whole},
-    report::{Excerpt, Listing, Report, Role},
+    report::{Listing, Report},
 };
 use crate::{Context, Result, Source, Stage};
 

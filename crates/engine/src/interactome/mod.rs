@@ -3,6 +3,8 @@
 mod active;
 mod centrality;
 mod evidence;
+mod examples;
+mod excerpt;
 mod function;
 mod hits;
 mod kinases;
@@ -18,11 +20,13 @@ mod steiner;
 use std::sync::Arc;
 
 pub use active::ScoreMeaning;
+pub use examples::Example;
+pub use excerpt::{Excerpt, Role};
 pub use function::COLOURS;
 pub use modules::ModuleMethod;
 pub use network::{Direction, NetworkSettings};
-pub use page::{Example, InteractomePage, Origin, View};
-pub use report::{Chart, Excerpt, Report, Role};
+pub use page::{InteractomePage, Origin, View};
+pub use report::{Chart, Report};
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Method, Result, Stage, Table};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use heatweave_science::{
-    choice,
+    Ordered, choice,
     enrichment::{Overlap, benjamini_hochberg},
     interactome::{
         Graph, Groups, Meaning, Weighted,
@@ -17,9 +17,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    excerpt::{Excerpt, Role, closest_few},
     function::{COLOURS, Known, labels},
     network::{Input, Network},
-    report::{Chart, Excerpt, Listing, Report, Role},
+    report::{Chart, Listing, Report},
 };
 use crate::{Context, Result, Source, Stage};
 
@@ -150,7 +151,8 @@ async fn enrich(
         let tests = itertools::izip!(known, overlaps, &p_values, benjamini_hochberg(&p_values));
         let found = tests
             .filter(|test| test.3 <= FALSE_DISCOVERIES)
-            .sorted_by(|a, b| a.2.total_cmp(b.2));
+            .lowest_first(|test| *test.2)
+            .into_iter();
         enriched.extend(found.map(|((function, _), overlap, &p, q)| Enriched {
             module,
             function: function.clone(),
@@ -182,17 +184,12 @@ fn module_map(graph: &Graph, modules: &Groups, hubs: &[u32]) -> Excerpt {
                 .map(|&end| modules.members[end as usize].len() as f64)
                 .product::<f64>()
     };
-    let mut kept = vec![0; hubs.len()];
-    let links = between
+    let mut links = between.highest_first(affinity);
+    let mut is_needed = closest_few(hubs.len(), 2);
+    links.retain(|(ends, _)| is_needed(*ends));
+    let links = links
         .into_iter()
-        .sorted_by(|a, b| affinity(b).total_cmp(&affinity(a)))
-        .filter(|(ends, _)| {
-            let is_needed = ends.iter().any(|&end| kept[end as usize] < 2);
-            ends.iter()
-                .for_each(|&end| kept[end as usize] += usize::from(is_needed));
-            is_needed
-        });
-    let links = links.map(|(ends, edges)| (ends.map(|end| hubs[end as usize]), edges));
+        .map(|(ends, edges)| (ends.map(|end| hubs[end as usize]), edges));
     let (map, _) = Weighted::new(graph.nodes(), links, false, Meaning::Strength);
     let edges = Vec::from_iter(0..map.weights.len() as u32);
     Excerpt {

@@ -8,15 +8,17 @@ use heatweave_formats::{
     quoted,
 };
 use heatweave_science::{
-    Choice, choice,
+    Choice, Ordered, choice,
     interactome::{Graph, Meaning, Weighted},
+    order::descending,
     require,
     text::{bytes, counted, some_names},
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Error, Method, Result, Source, Stage, regulation::Infer};
+use super::scores::group_of;
+use crate::{Context, Error, Method, Result, Source, Stage, cluster::Markers, regulation::Infer};
 
 choice! {
     pub enum Direction {
@@ -116,8 +118,7 @@ async fn inferred_edges(infer: &Infer, most: usize, context: &Context<'_>) -> Re
         .iter()
         .flat_map(|edge| edge.ends())
         .unique()
-        .sorted_by_key(|&gene| label(gene))
-        .collect_vec();
+        .ordered_by(|&a, &b| label(a).cmp(label(b)));
     let nodes = genes.chunk_by(|&a, &b| label(a) == label(b)).collect_vec();
     let node = |gene: u32| nodes.partition_point(|genes| label(genes[0]) < label(gene)) as u32;
     let own_names = |genes: &&[u32]| {
@@ -227,6 +228,20 @@ impl Stage for Input {
 }
 
 impl Input {
+    /// Followed by how markers were found, and in what data unless the network came from the same.
+    pub fn paragraph_with(&self, markers: Option<&Markers>) -> String {
+        let mut sentences = vec![self.paragraph()];
+        if let Some(markers) = markers {
+            let is_told = self
+                .inferred
+                .as_ref()
+                .is_some_and(|(infer, _)| infer.expression.data == markers.data);
+            sentences.extend((!is_told).then(|| markers.data.paragraph()));
+            sentences.push(format!("The markers of {} were found by Welch's t-test against the other samples, on log2(value + 1) if the values were amounts.", group_of(markers)));
+        }
+        sentences.join(" ")
+    }
+
     pub fn paragraph(&self) -> String {
         let NetworkSettings {
             weights,
@@ -237,9 +252,14 @@ impl Input {
         } = self.settings;
         let origin = match &self.inferred {
             Some((infer, most)) => {
+                let read = infer
+                    .expression
+                    .simulator
+                    .is_none()
+                    .then(|| infer.expression.data.paragraph() + " ");
                 format!(
-                    "{} {} The best {most} formed the network",
-                    infer.expression.data.paragraph(),
+                    "{}{} The best {most} formed the network",
+                    read.unwrap_or_default(),
                     infer.paragraph()
                 )
             }
@@ -335,7 +355,7 @@ impl Network {
 
     /// The nodes from the most partners down.
     pub fn hubs(&self) -> Vec<u32> {
-        highest_first(
+        descending(
             &self
                 .weighted
                 .graph
@@ -345,12 +365,4 @@ impl Network {
                 .collect_vec(),
         )
     }
-}
-
-/// Positions from the highest value down, ties in order and NaN last.
-pub fn highest_first(values: &[f64]) -> Vec<u32> {
-    let value = |at: u32| values[at as usize].max(f64::MIN);
-    (0..values.len() as u32)
-        .sorted_by(|&a, &b| value(b).total_cmp(&value(a)))
-        .collect()
 }

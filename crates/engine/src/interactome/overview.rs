@@ -1,7 +1,7 @@
 //! A network at a glance, and the neighbourhood of one node.
 
 use heatweave_science::{
-    Choice,
+    Choice, Ordered,
     interactome::{Meaning, Weighted, pick},
     text::{count, counted},
 };
@@ -9,8 +9,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    excerpt::{Excerpt, Role, weight_name},
     network::Input,
-    report::{Chart, Excerpt, Listing, Report, Role, weight_name},
+    report::{Chart, Listing, Report},
 };
 use crate::{Context, Result};
 
@@ -30,9 +31,8 @@ fn neighbourhood(network: &Weighted, centre: u32, name: &str) -> (Excerpt, Vec<u
     let (graph, lengths) = (&network.graph, network.lengths());
     let edges = graph.ends().iter().positions(|ends| ends.contains(&centre));
     let edges = edges
-        .sorted_by(|&a, &b| lengths[a].total_cmp(&lengths[b]))
         .map(|edge| edge as u32)
-        .collect_vec();
+        .lowest_first(|&edge| lengths[edge as usize]);
     let with_partners = |edges: &[u32]| {
         let partners = edges.iter().map(|&edge| graph.across(edge, centre));
         [centre].into_iter().chain(partners).unique().collect_vec()
@@ -113,9 +113,9 @@ impl Overview {
             Meaning::Ignored => edges,
             _ => edges.numbers(weight_name(*meaning), weights.iter().copied()),
         });
-        let tallies = degrees.iter().sorted_unstable().dedup_with_count();
+        let tallies = degrees.iter().copied().sorted_unstable().dedup_with_count();
         let tallies = tallies
-            .map(|(nodes, &degree)| [degree as usize, nodes])
+            .map(|(nodes, degree)| [degree as usize, nodes])
             .collect_vec();
         let listing =
             Listing::new("degrees").counts("degree", tallies.iter().map(|tally| tally[0]));

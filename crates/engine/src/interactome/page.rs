@@ -1,7 +1,7 @@
-//! The Interactome page's settings, its examples, and the study that they ask for.
+//! The Interactome page's settings, and the study that they ask for.
 
 use heatweave_science::{
-    Choice, choice,
+    choice,
     inference::InferenceMethod,
     interactome::{
         Meaning,
@@ -16,7 +16,7 @@ use heatweave_science::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ModuleMethod, NetworkSettings, ScoreMeaning, Study,
+    Example, ModuleMethod, NetworkSettings, ScoreMeaning, Study,
     active::Active,
     centrality::Central,
     evidence::Interactions,
@@ -27,10 +27,14 @@ use super::{
     network::Input,
     overview::Overview,
     paths::{Route, Walks},
-    scores::Markers,
     steiner::Steiner,
 };
-use crate::{Source, project::Project, regulation::RegulationPage};
+use crate::{
+    Source,
+    cluster::{MarkerSettings, Markers},
+    project::Project,
+    regulation::RegulationPage,
+};
 
 choice! {
     pub enum View {
@@ -52,16 +56,6 @@ choice! {
         File("file", "A file", "An edge list, SIF, GraphML, STRING, BioGRID, PSI-MITAB or STP."),
         Coexpression("coexpression", "Co-expression", "The most correlated pairs of genes in the open dataset."),
         Inferred("inferred", "The Regulation page", "The best edges inferred from the open dataset, with that page's settings."),
-    }
-}
-
-choice! {
-    pub enum Example {
-        Proteins("proteins", "Human protein interactions", "769 interactions from Bioconductor NetSAM (LGPL), with MSigDB's Hallmark sets."),
-        Leukaemia("leukaemia", "B against T leukaemia", "Marker genes from Chiaretti et al. 2004, on a network derived from shared PID pathways, not measured."),
-        Omics("omics", "Adrenal cancer, three omics", "Proteins, copy number and mRNA from TCGA, on a network derived from shared PID pathways, not measured."),
-        Phosphosites("phosphosites", "Well-known phosphosites", "Eight human sites, on a network derived from shared PID pathways, not measured."),
-        Assays("assays", "Simulated assays", "Simulated evidence for 30,000 pairs of made-up proteins."),
     }
 }
 
@@ -114,12 +108,6 @@ pub struct InteractomePage {
     pub bayes: BayesSettings,
 }
 
-const SHARED_PATHWAYS: &str = "shared_pathways.tsv.gz";
-
-fn example(file: &str, name: &str) -> Option<Source> {
-    Some(Source::bundled(file, name))
-}
-
 impl Default for InteractomePage {
     fn default() -> Self {
         Self {
@@ -139,7 +127,7 @@ impl Default for InteractomePage {
             module_method: ModuleMethod::default(),
             mcl: MclSettings::default(),
             module_count: 0,
-            annotations: example("genesets/hallmark.gmt", "MSigDB Hallmark"),
+            annotations: Some(Source::bundled("genesets/hallmark.gmt", "MSigDB Hallmark")),
             unknown_label: String::new(),
             most_functions: USUAL_FUNCTIONS,
             annotator: Annotator::default(),
@@ -160,88 +148,6 @@ impl Default for InteractomePage {
             families: None,
             evidence: None,
             bayes: BayesSettings::default(),
-        }
-    }
-}
-
-impl Example {
-    pub fn measured_network() -> Source {
-        Source::bundled(
-            "ppi_netsam/edges.tsv",
-            "Human protein interactions (NetSAM)",
-        )
-    }
-
-    /// Far more genes than the measured network has.
-    pub fn derived_network() -> Source {
-        Source::bundled(
-            &format!("interactome/{SHARED_PATHWAYS}"),
-            "Genes that share pathways (derived)",
-        )
-    }
-
-    /// The examples that give a view what it needs.
-    pub fn for_view(view: View) -> &'static [Self] {
-        match view {
-            View::Active => &[Self::Leukaemia],
-            View::Steiner => &[Self::Leukaemia, Self::Omics],
-            View::Kinases => &[Self::Phosphosites],
-            View::Evidence => &[Self::Assays],
-            _ => &[Self::Proteins],
-        }
-    }
-
-    /// What to know about a network, if it is one of the examples'.
-    pub fn about_network(network: Option<&Source>) -> &'static str {
-        match network
-            .map(|network| &network.file)
-            .filter(|_| network.is_some_and(Source::is_bundled))
-        {
-            Some(file) if file.ends_with(SHARED_PATHWAYS) => {
-                "Not measured: each gene is linked to those whose MSigDB PID pathways are most like its own."
-            }
-            Some(_) => Self::Proteins.about(),
-            None => "",
-        }
-    }
-
-    /// Opens the example in the view that the page has.
-    pub fn open(self, page: &mut InteractomePage) {
-        let file = |file: &str, name: &str| example(&format!("interactome/{file}"), name);
-        let fresh = InteractomePage {
-            view: page.view,
-            evidence: page.evidence.clone(),
-            bayes: page.bayes.clone(),
-            ..InteractomePage::default()
-        };
-        let network = Some(Self::derived_network());
-        if !matches!(self, Self::Proteins | Self::Assays)
-            && (page.origin, &page.network) != (Origin::File, &network)
-        {
-            *page = InteractomePage {
-                network,
-                ..fresh.clone()
-            };
-        }
-        match self {
-            Self::Proteins => *page = fresh,
-            Self::Leukaemia => {
-                page.scores = file("lineage_markers.tsv", "B against T leukaemia");
-                (page.prizes, page.mrna, page.targets) = (page.scores.clone(), None, None);
-            }
-            Self::Omics => {
-                page.prizes = file(
-                    "adrenal_hits.tsv",
-                    "Adrenal cancer: proteins and copy number",
-                );
-                page.mrna = file("adrenal_mrna.tsv", "Adrenal cancer: variable mRNAs");
-                page.targets = file("factor_targets.tsv", "Targets from Hallmark sets (derived)");
-            }
-            Self::Phosphosites => page.sites = file("phosphosites.tsv", "Well-known phosphosites"),
-            Self::Assays => {
-                page.evidence = file("simulated_assays.tsv.gz", "Simulated assays");
-                page.bayes.groups = vec!["y2h_1 + y2h_2 + pulldown_1 + pulldown_2".to_owned()];
-            }
         }
     }
 }
@@ -304,10 +210,15 @@ impl InteractomePage {
 
     fn markers(&self, project: &Project) -> Option<Markers> {
         let (track, group) = self.markers.clone()?;
+        let settings = MarkerSettings {
+            track: Some(track),
+            group: Some(group),
+            ..MarkerSettings::default()
+        };
         Some(Markers {
             data: project.data()?.clone(),
-            track,
-            group,
+            settings,
+            clusters: None,
         })
     }
 
@@ -398,7 +309,12 @@ impl InteractomePage {
                     page.scores?
                 },
                 column: None,
-                scores_are: page.scores_are,
+                // What was said of a file must not turn the p-values of markers into scores.
+                scores_are: if markers.is_some() {
+                    ScoreMeaning::PValues
+                } else {
+                    page.scores_are
+                },
                 settings: page.active,
                 markers,
                 shown,

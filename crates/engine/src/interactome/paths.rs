@@ -6,6 +6,7 @@ use heatweave_science::{
         paths::{shortest_path, walks},
         pick,
     },
+    order::descending,
     require,
     text::{count, some_names},
 };
@@ -13,8 +14,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    network::{Input, Network, highest_first},
-    report::{Chart, Excerpt, Listing, Report, Role, weight_name},
+    excerpt::{Excerpt, Role, weight_name},
+    network::{Input, Network},
+    report::{Chart, Listing, Report},
 };
 use crate::{Context, Error, Result};
 
@@ -43,8 +45,8 @@ impl Route {
         if !self.to.trim().is_empty() {
             return Ok([source, network.require(&self.to)?]);
         }
-        let distances = Dijkstra::from(&network.weighted.graph, lengths, source).distances;
-        let farthest = highest_first(&distances)
+        let distances = Dijkstra::finished(&network.weighted.graph, lengths, source).distances;
+        let farthest = descending(&distances)
             .into_iter()
             .find(|&node| distances[node as usize].is_finite());
         Ok([source, farthest.unwrap_or(source)])
@@ -99,7 +101,7 @@ impl Route {
         path.nodes
             .iter()
             .for_each(|&node| contacts[node as usize] = 0.0);
-        let bystanders = highest_first(&contacts)
+        let bystanders = descending(&contacts)
             .into_iter()
             .filter(|&node| contacts[node as usize] > 0.0);
         let nodes = path

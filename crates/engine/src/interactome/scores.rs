@@ -1,38 +1,61 @@
 //! A number for each of some genes, from a file or from a test between groups of samples.
 
 use heatweave_formats::network::{Scores, read_scores};
-use heatweave_science::markers::contrasts;
+use heatweave_science::Ordered;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::network::read_whole;
 use crate::{
-    Context, Error, Result, Source, Stage,
-    data::{Data, Side},
+    Context, Result, Source, Stage,
+    cluster::{MarkerSettings, Markers, ValueScale},
 };
-
-/// The samples of one group against all others that have a group.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Markers {
-    pub data: Data,
-    pub track: String,
-    pub group: String,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scored {
     /// With the column to use, if one was chosen.
     File(Source, Option<String>),
-    Markers(Markers),
+    Markers(Box<Markers>),
+}
+
+/// "lineage T".
+pub fn group_of(markers: &Markers) -> String {
+    let MarkerSettings { track, group, .. } = &markers.settings;
+    [track, group].into_iter().flatten().join(" ")
+}
+
+/// Each tested gene's p-value, under its label and then its name.
+async fn marker_scores(markers: &Markers, context: &Context<'_>) -> Result<Scores> {
+    let mut markers = markers.clone();
+    // Only p-values are wanted, so values that have no logarithm can be tested as they are.
+    if context
+        .get(&markers.data)
+        .await?
+        .dataset
+        .values
+        .iter()
+        .any(|&value| value < 0.0)
+    {
+        markers.settings.scale = ValueScale::Log2;
+    }
+    let tests = context.get(&markers).await?;
+    let tested = tests.genes.iter().filter(|(.., test)| !test.p.is_nan());
+    let (names, values) = tested
+        .map(|([name, label], _, test)| ([label, name].iter().dedup().join("|"), test.p))
+        .unzip();
+    Ok(Scores {
+        names,
+        values,
+        are_p_values: true,
+        ..Scores::default()
+    })
 }
 
 impl Scored {
     pub fn name(&self) -> String {
         match self {
             Self::File(source, _) => source.name.clone(),
-            Self::Markers(Markers { track, group, .. }) => {
-                format!("the markers of {track} {group}")
-            }
+            Self::Markers(markers) => format!("the markers of {}", group_of(markers)),
         }
     }
 }
@@ -41,8 +64,8 @@ impl Stage for Scored {
     type Outcome = Scores;
 
     async fn run(&self, context: &Context<'_>) -> Result<Scores> {
-        let Markers { data, track, group } = match self {
-            Self::Markers(markers) => markers,
+        match self {
+            Self::Markers(markers) => marker_scores(markers, context).await,
             Self::File(source, column) => {
                 let scores = read_whole(context, source, |bytes| {
                     read_scores(bytes, column.as_deref())
@@ -52,49 +75,9 @@ impl Stage for Scored {
                     .notices
                     .iter()
                     .for_each(|notice| context.notice(format!("{}: {notice}", source.name)));
-                return Ok(scores);
+                Ok(scores)
             }
-        };
-        let table = context.get(data).await?;
-        let missing = || {
-            Error::invalid(format!(
-                "The dataset's samples have no annotation {track}. Choose the markers again."
-            ))
-        };
-        let values = &table
-            .dataset
-            .samples
-            .track(track)
-            .ok_or_else(missing)?
-            .values;
-        let inside = values
-            .iter()
-            .positions(|value| value == group)
-            .collect_vec();
-        let outside = values
-            .iter()
-            .positions(|value| value != group && !value.is_empty())
-            .collect_vec();
-        let tests = contrasts(
-            table.dataset.values.view(),
-            [&inside, &outside],
-            &context.pool,
-        )
-        .await?;
-        let (names, labels) = (&table.dataset.genes.names, table.labels(Side::Genes));
-        let name = |(label, name): (String, &String)| {
-            if label == *name {
-                label
-            } else {
-                format!("{label}|{name}")
-            }
-        };
-        Ok(Scores {
-            names: labels.into_iter().zip(names).map(name).collect(),
-            values: tests.iter().map(|test| test.p).collect(),
-            are_p_values: true,
-            ..Scores::default()
-        })
+        }
     }
 }
 
@@ -118,7 +101,7 @@ pub fn highest_of_each(
         blank.iter().map(|row| name(row.2)),
     );
     rows.iter_mut().for_each(|row| row.1 = value(row.1));
-    rows.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    let mut rows = rows.ordered_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     let repeated = rows
         .chunk_by(|a, b| a.0 == b.0)
         .filter(|same| same.len() > 1);

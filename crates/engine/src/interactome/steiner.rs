@@ -1,6 +1,7 @@
 //! The forest that joins the hits, and the proteins that it needs to do so.
 
 use heatweave_science::{
+    Ordered,
     interactome::{
         Meaning, Weighted,
         brandes::Brandes,
@@ -16,8 +17,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    excerpt::{Excerpt, Member, Role},
     hits::{Laid, MRNA, Posed, overlaps},
-    report::{Excerpt, Listing, Member, Report, Role},
+    report::{Listing, Report},
 };
 use crate::{Context, Result, Stage};
 
@@ -229,7 +231,7 @@ impl Steiner {
             .restricted(&forest.nodes, forest.edges.iter().copied())
             .0
             .degrees();
-        let rank = |at: u32| {
+        let rank = |&at: &u32| {
             let at = at as usize;
             (
                 hits.prizes[forest.nodes[at] as usize] == 0.0,
@@ -237,9 +239,7 @@ impl Steiner {
                 degrees[at],
             )
         };
-        let order = (0..forest.nodes.len() as u32)
-            .sorted_by_key(|&at| std::cmp::Reverse(rank(at)))
-            .collect_vec();
+        let order = (0..forest.nodes.len() as u32).ordered_by(|a, b| rank(b).cmp(&rank(a)));
         let ranked = pick(&forest.nodes, &order);
         let finite = |prize: f64| if prize.is_finite() { prize } else { f64::NAN };
         let mut nodes = Listing::new("nodes")
@@ -386,7 +386,9 @@ impl Steiner {
         };
         format!(
             "{} Hits from {hits} (at most {} from p-values){mrnas} were joined by a prize-collecting Steiner {shape}β {beta}; hub penalty {hub_penalty}), found by Goemans and Williamson's method and improved by dual ascent and annealing (effort {effort}; {}; seed {seed}).",
-            self.posed.network.paragraph(),
+            self.posed
+                .network
+                .paragraph_with(self.posed.markers.as_ref()),
             self.posed.top,
             counted(resamples, "resample"),
         )

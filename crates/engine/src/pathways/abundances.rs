@@ -3,6 +3,7 @@ use std::sync::Arc;
 use heatweave_formats::{ReadOptions, Track, plain_heading};
 use heatweave_science::{
     pathways::kinetics::{Agreement, Levels, Rates, variance_shares},
+    prepare::LARGEST_LOGARITHM,
     require,
     summary::median,
     text::counted,
@@ -52,8 +53,8 @@ impl Scatter {
 
 /// Takes log₁₀ of values that are amounts: none negative, and some far above any logarithm.
 pub(super) fn log_amounts(values: &mut [f32], what: &str, context: &Context) -> bool {
-    let is_amounts =
-        !values.iter().any(|&value| value < 0.0) && values.iter().any(|&value| value > 50.0);
+    let is_amounts = !values.iter().any(|&value| value < 0.0)
+        && values.iter().any(|&value| value > LARGEST_LOGARITHM);
     if is_amounts {
         let zeros = values.iter().filter(|&&value| value == 0.0).count();
         values.iter_mut().for_each(|value| {

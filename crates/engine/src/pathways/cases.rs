@@ -16,7 +16,7 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Error, Result, Source, Stage, data::Data};
+use crate::{Context, Error, Method, Result, Source, Stage, cluster::Labelling, data::Data};
 
 const MOST_VARIABLES: usize = 300;
 /// A column with more different words than this names the cases.
@@ -72,33 +72,37 @@ impl CaseTable {
         }
     }
 
+    /// Opens a methods paragraph, where the cases come from a dataset.
+    pub(super) fn preface(&self) -> String {
+        let genes = self.genes.as_ref().filter(|_| self.table.is_none());
+        genes.map_or(String::new(), |(data, _)| data.paragraph() + " ")
+    }
+
     fn measured(&self, name: &str, values: &[f32]) -> (Variable, Vec<u8>) {
         discretise(name, values, self.levels.clamp(2, 20) as u8, self.binning)
     }
 
-    fn of_column(&self, table: &Table, column: &Track) -> Result<Option<(Variable, Vec<u8>)>> {
+    fn of_column(
+        &self,
+        table: &Table,
+        column: &Track,
+        context: &Context,
+    ) -> Result<Option<(Variable, Vec<u8>)>> {
         if let Some(values) = numbers(table, column)? {
             return Ok(Some(self.measured(&column.name, &values)));
         }
-        let words = column
-            .values
+        let words = Labelling::of_track(column).levels.len();
+        if words > MOST_WORDS || words == column.values.len() {
+            return Ok(None);
+        }
+        let Labelling { levels, labels, .. } = Labelling::with_notice(column, context);
+        let states = labels
             .iter()
-            .filter(|word| !word.is_empty())
-            .unique_by(|word| word.to_lowercase());
-        let words = words.take(MOST_WORDS + 1).sorted().collect_vec();
-        let state = |value: &String| {
-            words
-                .iter()
-                .position(|word| word.to_lowercase() == value.to_lowercase())
-                .map_or(MISSING, |at| at as u8)
-        };
-        let is_variable = words.len() <= MOST_WORDS && words.len() < column.values.len();
-        Ok(is_variable.then(|| {
-            (
-                Variable::new(&column.name, words.iter().copied()),
-                column.values.iter().map(state).collect(),
-            )
-        }))
+            .map(|label| label.map_or(MISSING, |label| label as u8));
+        Ok(Some((
+            Variable::new(&column.name, levels),
+            states.collect(),
+        )))
     }
 }
 
@@ -239,7 +243,10 @@ impl Stage for CaseTable {
                     .iter()
                     .zip(1..)
                     .all(|(value, row)| value.parse() == Ok(row));
-            match self.of_column(&table, column)?.filter(|_| !numbers_cases) {
+            match self
+                .of_column(&table, column, context)?
+                .filter(|_| !numbers_cases)
+            {
                 Some(row) => rows.push(row),
                 None => labels.push(&*column.name),
             }

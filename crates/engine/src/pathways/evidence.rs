@@ -52,7 +52,7 @@ impl Indexed {
             .iter()
             .copied()
             .filter(|&row| moments[row].count > 0);
-        rows.max_by(|&a, &b| moments[a].deviation.total_cmp(&moments[b].deviation))
+        self.table.most_variable(rows)
     }
 
     pub fn column(&self, sample: &str) -> Option<usize> {

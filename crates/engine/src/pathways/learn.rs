@@ -250,9 +250,10 @@ impl Method for Learn {
             seed,
         } = self.settings;
         format!(
-            "A Bayesian network was learned from {}, with measurements cut into up to {} levels ({}) and any interventions {} \
+            "{}A Bayesian network was learned from {}, with measurements cut into up to {} levels ({}) and any interventions {} \
              (score: {}; prior sample size {prior_size}; search: {}, with {restarts} restarts if climbing; up to {max_parents} parents; \
              {resamples} bootstrap resamples; seed {seed}).",
+            self.cases.preface(),
             self.cases.name(),
             self.cases.levels,
             self.cases.binning.label().to_lowercase(),

@@ -341,8 +341,10 @@ impl Method for Paradigm {
             .assays()
             .map(|(assay, data)| format!("{} ({})", assay.label().to_lowercase(), data.source.name))
             .join(", ");
+        let prepared = self.assays().filter(|(_, data)| !data.steps.is_empty());
+        let preface: String = prepared.map(|(_, data)| data.paragraph() + " ").collect();
         format!(
-            "Activities in {} were inferred by the PARADIGM model from {evidence} (calls: {}; ε = {epsilon}; up to {} of EM; {}; seed {seed}). {}",
+            "{preface}Activities in {} were inferred by the PARADIGM model from {evidence} (calls: {}; ε = {epsilon}; up to {} of EM; {}; seed {seed}). {}",
             self.pathway.name,
             self.calling.label().to_lowercase(),
             counted(*em_rounds, "round"),

@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
-use heatweave_formats::{Lookup, quoted};
 use heatweave_science::{
     Choice,
     inference::mindy::{MindySettings, Modulation, Modulator, estimated_seconds, modulators},
-    text::{counted, significant, some_names},
+    text::{counted, significant},
 };
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +11,7 @@ use super::{
     Expression,
     expression::{listed_rows, report_oddities, report_rows},
 };
-use crate::{
-    Context, Error, Method, Result, Source, Stage, Table,
-    data::{Loaded, Side},
-    row,
-};
+use crate::{Context, Method, Result, Source, Stage, Table, data::Side, row};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Mindy {
@@ -42,36 +37,12 @@ pub struct Modulated {
     pub names: Vec<String>,
 }
 
-impl Mindy {
-    /// Of several rows with the regulator's name, the one that varies most.
-    fn regulator_row(&self, table: &Loaded, context: &Context<'_>) -> Result<u32> {
-        let (genes, name) = (&table.dataset.genes, quoted(&self.regulator));
-        let lookup = Lookup::new(genes);
-        let rows = lookup.rows(&self.regulator);
-        let spread = |row: &usize| table.moments[*row].deviation;
-        let Some(&row) = rows.iter().max_by(|a, b| spread(a).total_cmp(&spread(b))) else {
-            return Err(Error::invalid(format!(
-                "The table has no gene {name}. Its genes are {}.",
-                some_names(&genes.names)
-            )));
-        };
-        if rows.len() > 1 {
-            context.notice(format!(
-                "{name} has {} rows. The most variable, {}, was used.",
-                rows.len(),
-                genes.names[row]
-            ));
-        }
-        Ok(row as u32)
-    }
-}
-
 impl Stage for Mindy {
     type Outcome = Modulated;
 
     async fn run(&self, context: &Context<'_>) -> Result<Modulated> {
         let table = self.expression.table(context).await?;
-        let regulator = self.regulator_row(&table, context)?;
+        let regulator = table.gene(&self.regulator, context)? as u32;
         let candidates =
             listed_rows(self.candidates.as_ref(), "candidate", &table, context).await?;
         let targets = listed_rows(self.targets.as_ref(), "target", &table, context).await?;

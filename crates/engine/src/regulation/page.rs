@@ -54,6 +54,7 @@ pub struct RegulationPage {
     /// Whether the built-in human factors stand in for a list. Until the user says, they do so for
     /// the example that a newcomer sees.
     pub human_factors: Option<bool>,
+    pub every_probe: bool,
     pub inference: InferenceSettings,
     /// The threshold, as a number of edges, so that it keeps its sense from method to method.
     pub edges_shown: usize,
@@ -81,6 +82,7 @@ impl Default for RegulationPage {
             lists_simulated_regulators: true,
             regulators: None,
             human_factors: None,
+            every_probe: false,
             inference: InferenceSettings::default(),
             edges_shown: 300,
             colour: NodeColour::default(),
@@ -155,6 +157,7 @@ impl RegulationPage {
             expression: self.expression(data)?,
             regulators: self.own(&self.regulators),
             human_factors: self.uses_human_factors(data),
+            every_probe: self.every_probe,
             settings: self.inference.clone(),
         })
     }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Roster, events};
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, cluster::Labelling};
 
 /// A column of numbers with more values than this is a measurement, not a code for classes.
 const MOST_CODES: usize = 10;
@@ -127,59 +127,54 @@ impl Roster {
         cohort: &Cohort,
         context: &Context,
     ) -> Result<Classes> {
-        let column = self.column(name)?;
+        self.classes_of(self.column(name)?, "Left out", cohort, context)
+    }
+
+    /// `fate` says what becomes of the patients who lack a value.
+    fn classes_of(
+        &self,
+        column: &Track,
+        fate: &str,
+        cohort: &Cohort,
+        context: &Context,
+    ) -> Result<Classes> {
+        let name = &column.name;
         let lacking = cohort.only(|row| column.values[row].is_empty()).positions();
-        self.notice(
-            &format!("Left out, lacking {}", column.name),
-            lacking,
-            context,
-        );
-        let rows = cohort
-            .only(|row| !column.values[row].is_empty())
-            .positions();
-        let key = |row: usize| match column.values[row].parse::<f64>() {
-            Ok(number) => (number + 0.0).to_string(),
-            Err(_) => column.values[row].to_lowercase(),
-        };
-        let mut firsts = rows
-            .iter()
-            .copied()
-            .unique_by(|&row| key(row))
-            .collect_vec();
-        let mut members = vec![None; self.names.len()];
-        if firsts.len() > MOST_CODES && is_measurement(column) {
-            let values = self.numbers(column)?;
-            let middle = median(rows.iter().map(|&row| values[row]));
-            rows.iter()
-                .for_each(|&row| members[row] = Some(u32::from(values[row] > middle)));
-            let names =
-                ["≤", ">"].map(|side| format!("{} {side} {}", column.name, significant(middle, 4)));
+        self.notice(&format!("{fate}, lacking {name}"), lacking, context);
+        let mut own = column.clone();
+        cohort
+            .left_out()
+            .into_iter()
+            .for_each(|row| own.values[row].clear());
+        if is_measurement(column) && Labelling::of_track(&own).levels.len() > MOST_CODES {
+            let mut values = self.numbers(column)?;
+            cohort
+                .left_out()
+                .into_iter()
+                .for_each(|row| values[row] = f64::NAN);
+            let middle = median(values.iter().copied());
+            let half = |&value: &f64| (!value.is_nan()).then_some(u32::from(value > middle));
             context.notice(format!(
-                "{} is a measurement, so it is split at its median.",
-                column.name
+                "{name} is a measurement, so it is split at its median."
             ));
             return Ok(Classes {
-                names: names.into(),
-                members,
+                names: ["≤", ">"]
+                    .map(|side| format!("{name} {side} {}", significant(middle, 4)))
+                    .into(),
+                members: values.iter().map(half).collect(),
             });
         }
-        let number = |row: usize| column.values[row].parse().unwrap_or(f64::INFINITY);
-        firsts.sort_by(|&a, &b| {
-            number(a)
-                .total_cmp(&number(b))
-                .then_with(|| key(a).cmp(&key(b)))
-        });
-        let numbered: std::collections::HashMap<String, u32> =
-            firsts.iter().map(|&row| key(row)).zip(0..).collect();
-        rows.iter()
-            .for_each(|&row| members[row] = Some(numbered[&key(row)]));
-        let name = |&row: &usize| match &column.values[row] {
-            code if is_number(code) => format!("{} = {code}", column.name),
-            word => word.clone(),
+        let Labelling { levels, labels, .. } = Labelling::with_notice(&own, context);
+        let spelled = |level: String| {
+            if is_number(&level) {
+                format!("{name} = {level}")
+            } else {
+                level
+            }
         };
         Ok(Classes {
-            names: firsts.iter().map(name).collect(),
-            members,
+            names: levels.into_iter().map(spelled).collect(),
+            members: labels,
         })
     }
 
@@ -192,7 +187,17 @@ impl Roster {
     ) -> Result<Vec<Covariate>> {
         let column = self.column(name)?;
         if !is_measurement(column) {
-            return self.classes(name, cohort, context)?.terms(&column.name);
+            let values = cohort
+                .positions()
+                .into_iter()
+                .map(|row| &column.values[row]);
+            if values.filter(|value| !value.is_empty()).all_equal() {
+                context.notice(format!("{} is left out of the Cox model: it does not vary among the patients compared.", column.name));
+                return Ok(Vec::new());
+            }
+            return self
+                .classes_of(column, "Left out of the Cox model", cohort, context)?
+                .terms(&column.name);
         }
         let values = self.numbers(column)?;
         let lacking = cohort.only(|row| values[row].is_nan()).positions();

@@ -351,12 +351,9 @@ impl Method for Survival {
     fn paragraph(&self) -> String {
         let groups = match (&self.group, &self.clusters, &self.gene, &self.signature) {
             (Some(column), ..) => format!(" Patients were grouped by {column}."),
-            (_, Some((clustering, _)), ..) if clustering.tree().is_none() => {
-                format!(" Patients were grouped by {}.", clustering.phrase())
-            }
-            (_, Some((tree, clusters)), ..) => format!(
-                " Patients were grouped into {clusters} clusters by {}.",
-                tree.phrase()
+            (_, Some((clustering, clusters)), ..) => format!(
+                " {} Patients were grouped by those clusters.",
+                clustering.paragraph_when_cut(*clusters)
             ),
             (.., Some(gene), _) => format!(
                 " Patients were split by {gene}, as a signature of one gene.{}",

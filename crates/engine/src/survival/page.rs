@@ -105,6 +105,13 @@ impl SurvivalPage {
         self
     }
 
+    /// Whether the open dataset has a part in what is shown.
+    pub fn uses_dataset(&self) -> bool {
+        self.table.is_none()
+            || self.groups_from != GroupsFrom::Column
+            || self.view == SurvivalView::Screen
+    }
+
     pub fn has_outcome(&self) -> bool {
         !self.columns.time.is_empty() && !self.columns.event.is_empty()
     }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use heatweave_formats::{Lookup, Side, read_gene_sets};
-use heatweave_science::{require, summary::quantile, survival::SignatureSettings};
+use heatweave_science::{Ordered, require, summary::quantile, survival::SignatureSettings};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +79,7 @@ impl Stage for Screen {
             .zip(&tests.signatures)
             .filter(|(_, test)| test.is_none());
         context.notice_about(
-            "Not tested, having no measured gene",
+            "Not tested, having no measured gene that varies",
             "set",
             unmeasured.map(|(set, _)| &*set.name),
         );
@@ -97,13 +97,13 @@ impl Stage for Screen {
                         .map(|share| quantile(&tests.random[&test.genes.len()].p_values, share)),
                 })
             });
-        let sets = tested.sorted_by(|a, b| {
+        let sets = tested.ordered_by(|a, b| {
             a.empirical_p
                 .total_cmp(&b.empirical_p)
                 .then(a.p.total_cmp(&b.p))
         });
         Ok(Screened {
-            sets: sets.collect(),
+            sets,
             removed: self.adjustment.name(),
         })
     }

@@ -15,7 +15,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Columns, Patients};
-use crate::{Context, Error, Result, Source, Stage};
+use crate::{Context, Result, Source, Stage};
 
 /// Of all genes, as in Venet et al. 2011.
 const MARKER_SHARE: f64 = 0.01;
@@ -93,28 +93,7 @@ pub(super) async fn row_of(
     patients: &Patients,
     context: &Context<'_>,
 ) -> Result<usize> {
-    let loaded = context.get(&patients.data()?).await?;
-    let lookup = Lookup::new(&loaded.dataset.genes);
-    let rows = lookup.rows(gene);
-    let spread = |row: usize| loaded.moments[row].deviation;
-    let row = rows
-        .iter()
-        .copied()
-        .max_by(|&a, &b| spread(a).total_cmp(&spread(b)))
-        .ok_or_else(|| {
-            let example = loaded.label(Side::Genes, 0);
-            Error::invalid(format!(
-                "The dataset has no gene {gene}. Its genes have names such as {example}."
-            ))
-        })?;
-    if rows.len() > 1 {
-        let name = &loaded.dataset.genes.names[row];
-        context.notice(format!(
-            "{gene} has {} rows. The most variable, {name}, is used.",
-            rows.len()
-        ));
-    }
-    Ok(row)
+    context.get(&patients.data()?).await?.gene(gene, context)
 }
 
 /// A programme to take out of every gene before testing again.

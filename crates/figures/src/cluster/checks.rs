@@ -7,9 +7,8 @@ use heatweave_science::{
 };
 use itertools::Itertools;
 
-use super::panels::Panels;
 use crate::{
-    Colour,
+    Colour, Panels,
     chart::{Scale, Ticks},
     legend::Symbol,
     plot::{Plot, Series, Style},
@@ -72,6 +71,7 @@ pub fn elbow_and_silhouette(curve: &ElbowCurve, chosen: usize) -> Panels {
         .max_by(|a, b| a.1.total_cmp(b.1))
         .map_or(1, |(k, _)| k);
     Panels {
+        keys: Vec::new(),
         description: format!(
             "Elbow plot and mean silhouettes, highest at K = {peak}, with K = {chosen} chosen"
         ),
@@ -126,6 +126,7 @@ pub fn gap(gaps: &[Gap], chosen: usize) -> Panels {
         vec![band.legend("± 1 standard error")],
     );
     Panels {
+        keys: Vec::new(),
         description: format!("Gap statistic: {verdict}"),
         plots: vec![(format!("Gap: {verdict}"), plot)],
     }
@@ -174,6 +175,7 @@ pub fn silhouettes(widths: &Widths, fit: Option<&Fit>) -> Panels {
             .map(|fit| restarts(&fit.objectives)),
     );
     Panels {
+        keys: Vec::new(),
         description: format!("Silhouette plot with mean {mean}"),
         plots,
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use heatweave_engine::cluster::ItemClusters;
 use heatweave_science::text::counted;
 
-use super::panels::grid;
 use crate::{
     Anchor, Colour, Figure, Font, Point, Rect, Scene,
     chart::{Chart, Scale, Ticks},
+    panels::{grid, title},
 };
 
 const MOST_LOGOS: usize = 24;
@@ -46,26 +46,15 @@ impl Figure for Logos {
             None,
         );
         for (cluster, (logo, cell)) in logos.iter().zip(cells).enumerate() {
-            let cell = cell.inset(8.0);
             let medoid = grouping.exemplar(cluster).map_or("", String::as_str);
-            let title = format!(
+            let heading = format!(
                 "Cluster {}: {} like {medoid}",
                 cluster + 1,
                 counted(labelling.members(cluster).len(), noun)
             );
-            scene.text(
-                Font::HEADING.fit(&title, cell.width()),
-                [cell.left, cell.top + 5.0],
-                Font::HEADING,
-            );
-            scene.spot(cell, title, None);
-            let (outer, shown) = (
-                Rect {
-                    top: cell.top + 16.0,
-                    ..cell
-                },
-                logo.stacks.len().min(MOST_POSITIONS),
-            );
+            let outer = title(scene, cell, &heading);
+            scene.spot(cell, heading, None);
+            let shown = logo.stacks.len().min(MOST_POSITIONS);
             let across = if shown < logo.stacks.len() {
                 format!("Position (the first {shown})")
             } else {

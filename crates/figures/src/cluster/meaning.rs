@@ -1,7 +1,10 @@
 //! Marker genes and enriched sets.
 
 use heatweave_engine::cluster::{MarkerSettings, MarkerTests, Term};
-use heatweave_science::text::{count, significant};
+use heatweave_science::{
+    enrichment::surprise,
+    text::{count, significant},
+};
 use itertools::Itertools;
 
 use crate::{
@@ -14,10 +17,6 @@ use crate::{
 const MOST_LABELLED: usize = 40;
 const MOST_BARS: usize = 12;
 const SIGNIFICANT: f64 = 0.05;
-
-fn surprise(chance: f64) -> f64 {
-    -chance.clamp(1e-300, 1.0).log10()
-}
 
 /// A click picks a place in `tests.genes`.
 pub fn volcano(tests: &MarkerTests, settings: &MarkerSettings) -> Plot {

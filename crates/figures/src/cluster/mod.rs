@@ -5,7 +5,7 @@ mod cross_table;
 mod logos;
 mod maps;
 mod meaning;
-mod panels;
+
 mod profiles;
 mod scatter;
 
@@ -17,6 +17,6 @@ pub use maps::{
     unclustered_samples,
 };
 pub use meaning::{enrichment, volcano};
-pub use panels::Panels;
+
 pub use profiles::Profiles;
 pub use scatter::{gene_pair, pca};

@@ -6,11 +6,12 @@ use heatweave_engine::{
     data::{Loaded, Side},
     row,
 };
-use heatweave_science::text::{counted, significant};
+use heatweave_science::text::counted;
 use itertools::Itertools;
 
-use super::panels::grid;
-use crate::{Anchor, Colour, Figure, Font, Rect, Scene, heat_map::Colouring};
+use crate::{
+    Anchor, Colour, Figure, Font, Rect, Scene, heat_map::Colouring, panels::grid, text::number,
+};
 
 const MOST_PANELS: usize = 400;
 /// A longer profile is averaged in stretches.
@@ -202,7 +203,7 @@ impl Figure for Profiles {
             }
             if has_title && cell.left == area.left {
                 for (value, shift) in [(low, -5.0), (high, 5.0)] {
-                    let label = significant(value.into(), 2).replace('-', "−");
+                    let label = number(value.into(), 2);
                     scene.text(
                         label,
                         [panel.left - 4.0, y(value) + shift],

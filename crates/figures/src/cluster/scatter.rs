@@ -10,12 +10,11 @@ use heatweave_science::{
 };
 use itertools::Itertools;
 
-use super::panels::Panels;
 use crate::{
-    Colour,
+    Colour, Panels,
     chart::{Scale, Ticks},
     heat_map::Strip,
-    legend::{Key, Symbol},
+    legend::Symbol,
     plot::{Plot, Series, Style},
 };
 
@@ -28,25 +27,7 @@ pub fn pca(
 ) -> Plot {
     let side = page.pca_side;
     let of_clusters = |grouping: &Grouping| {
-        let labelling = grouping.labelling("cluster", page.clusters(side));
-        let colour = |label: &Option<u32>| {
-            label.map_or(Colour::MISSING, |label| Colour::series(label as usize))
-        };
-        let keys = labelling
-            .levels
-            .iter()
-            .enumerate()
-            .take(12)
-            .map(|(at, level)| Key::Symbol(Symbol::Square, Colour::series(at), level.clone()));
-        Strip {
-            keys: [Key::Heading(labelling.title.clone())]
-                .into_iter()
-                .chain(keys)
-                .collect(),
-            colours: labelling.labels.iter().map(colour).collect(),
-            name: labelling.title,
-            shares: Vec::new(),
-        }
+        Strip::of_groups(&grouping.labelling("cluster", page.clusters(side)), 0)
     };
     let of_track = table
         .axis(side)
@@ -164,6 +145,7 @@ pub fn gene_pair(pair: &PairDistances) -> Panels {
             .collect_vec()
     };
     Panels {
+        keys: Vec::new(),
         description: format!("{first} against {second} under each metric"),
         plots: vec![
             (

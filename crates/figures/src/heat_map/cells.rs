@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Arrangement, HeatMap, layout::Margin};
+use super::{Arrangement, HeatMap, margin::Margin};
 use crate::{Frame, Raster};
 
 /// Rows in a block.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use heatweave_engine::{Palette, data::Loaded};
-use heatweave_science::summary::quantile;
+use heatweave_science::{order::sorted, summary::quantile};
 
 use super::cells::Blocks;
 use crate::{
@@ -81,17 +81,12 @@ impl Colouring {
         let cells = (0..values.len()).step_by(stride.unwrap_or(1));
         let shown =
             cells.map(|cell| self.shown(cell / samples, values[(cell / samples, cell % samples)]));
-        let mut shown: Vec<f32> = shown.filter(|value| !value.is_nan()).collect();
+        let mut shown = sorted(shown);
         let is_signed = scaling != Scaling::AsGiven
             || (shown.iter().any(|&value| value < 0.0) && shown.iter().any(|&value| value > 0.0));
         if is_signed {
-            shown = shown
-                .into_iter()
-                .map(f32::abs)
-                .filter(|&size| size > 0.0)
-                .collect();
+            shown = sorted(shown.into_iter().map(f64::abs).filter(|&size| size > 0.0));
         }
-        shown.sort_unstable_by(f32::total_cmp);
         let limit = |share| {
             Some(quantile(&shown, share) as f32)
                 .filter(|limit| !limit.is_nan())

@@ -1,7 +1,7 @@
 //! A tree beside the cells. Work grows with the pixels in view, not with the leaves: a branch too
 //! thin to see into is one line, and a crossbar that would land on the last one is left out.
 
-use super::{Edge, layout::Margin};
+use super::{Edge, margin::Margin};
 use crate::{Colour, Scene};
 
 /// In pixels.

@@ -1,13 +1,15 @@
 //! The heat map, with its trees, tracks, names and legend.
 
 mod arrangement;
+mod bands;
 mod cells;
 mod colouring;
 mod dendrogram;
 mod layout;
-mod margins;
+mod margin;
 mod strip;
 mod tree_pair;
+mod window;
 
 use std::{ops::Range, sync::Arc};
 
@@ -15,11 +17,12 @@ pub use arrangement::Arrangement;
 pub use colouring::{Colouring, Scaling};
 use heatweave_engine::data::{Loaded, Side};
 use heatweave_science::text::{counted, significant};
-use layout::Margin;
-pub use layout::{Layout, Region, Window};
+pub use layout::{Layout, Region};
 pub use strip::Strip;
 pub use tree_pair::TreePair;
+pub use window::Window;
 
+use self::margin::Margin;
 use crate::{
     Colour, Figure, Frame, Point, Probe, Rect, Scene,
     legend::{self, Key},
@@ -189,7 +192,7 @@ impl Figure for HeatMap {
             .push(cells::paint(self, genes, samples, scene.frame));
         for side in [Side::Genes, Side::Samples] {
             dendrogram::draw(scene, self.edge(side), layout.margin(side));
-            margins::draw(scene, self, side, &layout);
+            bands::draw(scene, self, side, &layout);
         }
         if let Some(area) = layout.overview {
             self.draw_overview(scene, area);

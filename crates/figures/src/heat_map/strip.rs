@@ -1,16 +1,15 @@
 use std::collections::BTreeMap;
 
-use heatweave_engine::Palette;
+use heatweave_engine::{Palette, cluster::Labelling};
 use heatweave_formats::{Axis, Track};
 use itertools::Itertools;
 
 use crate::{
     Colour,
     colour::Ramp,
-    legend::{Key, Symbol},
+    legend::{self, Key, Symbol},
 };
 
-const MOST_LEVELS: usize = 12;
 const MOST_SHOWN: usize = 4;
 
 /// A track as colours, one for each item, with its legend.
@@ -60,54 +59,44 @@ impl Strip {
     /// None for a track with one value throughout, or with too many words to colour. Its levels
     /// take the series colours from `first_colour` on, so that neighbouring tracks differ.
     pub fn new(track: &Track, first_colour: usize) -> Option<Self> {
-        let present = track.values.iter().filter(|value| !value.is_empty());
-        let levels = present
-            .unique()
-            .take(MOST_LEVELS + 1)
-            .sorted()
-            .collect_vec();
-        let mut keys = vec![Key::Heading(track.name.clone())];
-        let colours =
-            match track.numbers().filter(|_| levels.len() > 2) {
-                Some(numbers) => {
-                    let (low, high) = numbers
-                        .iter()
-                        .filter(|number| !number.is_nan())
-                        .minmax()
-                        .into_option()?;
-                    let ramp = Ramp {
-                        palette: Palette::Viridis,
-                        low: *low as f32,
-                        high: *high as f32,
-                    };
-                    keys.push(Key::Ramp(ramp));
-                    numbers
-                        .into_iter()
-                        .map(|number| ramp.colour(number as f32))
-                        .collect()
-                }
-                None if (2..=MOST_LEVELS).contains(&levels.len()) => {
-                    let colours: BTreeMap<_, _> = levels
-                        .into_iter()
-                        .zip((first_colour..).map(Colour::series))
-                        .collect();
-                    keys.extend(colours.iter().map(|(level, colour)| {
-                        Key::Symbol(Symbol::Square, *colour, (*level).clone())
-                    }));
-                    track
-                        .values
-                        .iter()
-                        .map(|value| colours.get(value).copied().unwrap_or(Colour::GRID))
-                        .collect()
-                }
-                None => return None,
-            };
+        let numbers = track
+            .numbers()
+            .filter(|_| Labelling::of_few(track, 2).is_none());
+        let Some(numbers) = numbers else {
+            return Some(Self::of_groups(
+                &Labelling::of_few(track, Colour::IN_SERIES)?,
+                first_colour,
+            ));
+        };
+        let present = numbers.iter().filter(|number| !number.is_nan());
+        let (low, high) = present
+            .minmax()
+            .into_option()
+            .filter(|(low, high)| low < high)?;
+        let ramp = Ramp {
+            palette: Palette::Viridis,
+            low: *low as f32,
+            high: *high as f32,
+        };
         Some(Self {
             name: track.name.clone(),
+            colours: numbers
+                .iter()
+                .map(|&number| ramp.colour(number as f32))
+                .collect(),
+            keys: vec![Key::Heading(track.name.clone()), Key::Ramp(ramp)],
+            shares: Vec::new(),
+        })
+    }
+
+    pub fn of_groups(groups: &Labelling, first_colour: usize) -> Self {
+        let (colours, keys) = legend::of_groups(groups, Symbol::Square, first_colour);
+        Self {
+            name: groups.title.clone(),
             colours,
             keys,
             shares: Vec::new(),
-        })
+        }
     }
 
     /// The colour of most of the items that share a pixel, where one has a majority.

@@ -3,10 +3,11 @@ use std::sync::Arc;
 use heatweave_engine::cluster::ShuffledTrees;
 use heatweave_science::text::significant;
 
-use super::{Arrangement, Edge, dendrogram, layout::Margin};
+use super::{Arrangement, Edge, dendrogram, margin::Margin};
 use crate::{
-    Figure, Font, Rect, Scene,
+    Figure, Scene,
     chart::{Chart, Scale, Ticks},
+    panels::{grid, title},
 };
 
 /// The tree of the real data beside that of the shuffled, on one scale of height.
@@ -30,25 +31,15 @@ impl Figure for TreePair {
             .flat_map(|(tree, _)| &tree.merges)
             .map(|merge| merge.height);
         let tallest = heights.fold(1e-9, f64::max);
-        let whole = scene.frame.area().inset(4.0);
-        for ((tree, cophenetic), (name, start)) in
-            self.0.iter().zip([("Real", 0.0), ("Shuffled", 0.5)])
+        let cells = grid(scene.frame.area().inset(4.0), 2, Some(2));
+        for ((tree, cophenetic), name, cell) in
+            itertools::izip!(&*self.0, ["Real", "Shuffled"], cells)
         {
-            let cell = Rect::new(
-                [whole.left + start * whole.width(), whole.top],
-                [whole.width() / 2.0, whole.height()],
-            )
-            .inset(8.0);
-            let title = format!("{name}: cophenetic r {}", significant(*cophenetic, 2));
-            scene.text(
-                Font::HEADING.fit(&title, cell.width()),
-                [cell.left, cell.top + 5.0],
-                Font::HEADING,
+            let outer = title(
+                scene,
+                cell,
+                &format!("{name}: cophenetic r {}", significant(*cophenetic, 2)),
             );
-            let outer = Rect {
-                top: cell.top + 16.0,
-                ..cell
-            };
             let chart = Chart::new(
                 outer,
                 Scale::new("").ticks(Ticks::None),

@@ -195,20 +195,14 @@ fn shuffles(shuffled: &[f64], scores: &[f64]) -> Plot {
         .into_option()
         .unwrap_or_default();
     let width = ((high - low) / BINS).max(1e-3);
-    let bins = shuffled
-        .iter()
-        .map(|score| ((score - low) / width) as u32)
-        .sorted()
-        .dedup_with_count();
-    let columns =
-        bins.map(|(shuffles, bin)| [low + (f64::from(bin) + 0.5) * width, shuffles as f64]);
+
     let real = Series::new(
         Style::VerticalRules,
         Colour::series(0),
         scores.iter().map(|&score| [score, 0.0]),
     );
     let series = vec![
-        Series::new(Style::Columns(width), Colour::MISSING, columns)
+        Series::histogram(shuffled.iter().copied(), width, Colour::MISSING)
             .legend("best on shuffled scores"),
         real.colours((0..scores.len()).map(Colour::series))
             .legend("found"),

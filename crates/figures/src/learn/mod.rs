@@ -9,9 +9,7 @@ use heatweave_engine::learn::{
 use itertools::Itertools;
 use panels::{Drawn, Fixed};
 
-use crate::{
-    Colour, Figure, Font, Frame, Mark, Point, Probe, Scene, geometry::distance, network::Part,
-};
+use crate::{Colour, Figure, Font, Frame, Point, Probe, Scene, geometry::distance, network::Part};
 
 const TITLE_HEIGHT: f32 = 24.0;
 /// In a figure narrower than this, panels are stacked. style/learn.css then doubles its height.
@@ -115,29 +113,6 @@ impl Picture {
     }
 }
 
-/// Moves a mark, and then enlarges it about the origin.
-fn transform(mark: &mut Mark, by: Point, factor: f32) {
-    let moved = |point: &mut Point| *point = [0, 1].map(|axis| (point[axis] + by[axis]) * factor);
-    match mark {
-        Mark::Rect(rect, _) => {
-            let mut corners = rect.corners();
-            corners.iter_mut().for_each(moved);
-            *rect = crate::Rect::between(corners[0], corners[2]);
-        }
-        Mark::Polygon(points, _) => points.iter_mut().for_each(moved),
-        Mark::Path(points, stroke) => {
-            points.iter_mut().for_each(moved);
-            stroke.width *= factor;
-        }
-        Mark::Disc(centre, size, _)
-        | Mark::Ring(centre, size, _)
-        | Mark::Text(_, centre, Font { size, .. }) => {
-            moved(centre);
-            *size *= factor;
-        }
-    }
-}
-
 impl Figure for Picture {
     fn description(&self) -> String {
         self.description.clone()
@@ -151,7 +126,7 @@ impl Figure for Picture {
             own.text(font.fit(title, frame.width - 16.0), [12.0, -8.0], font);
             own.marks
                 .iter_mut()
-                .for_each(|mark| transform(mark, corner, self.magnification));
+                .for_each(|mark| mark.transform(corner, self.magnification));
             scene.marks.append(&mut own.marks);
         }
         if let Some([from, to]) = self.thread {

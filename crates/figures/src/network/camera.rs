@@ -1,3 +1,5 @@
+use heatweave_science::layout::bounds;
+
 use crate::{Point, Rect};
 
 /// Room around a fitted network for its outermost nodes and their labels.
@@ -14,15 +16,11 @@ pub struct Camera {
 
 impl Camera {
     pub fn fitting(positions: &[Point]) -> Self {
-        let corners = positions.iter().map(|&point| (point, point));
-        let (low, high) = corners
-            .reduce(|a, b| {
-                (
-                    [0, 1].map(|axis| a.0[axis].min(b.0[axis])),
-                    [0, 1].map(|axis| a.1[axis].max(b.1[axis])),
-                )
-            })
-            .unwrap_or_default();
+        let [low, high] = if positions.is_empty() {
+            Default::default()
+        } else {
+            bounds(positions)
+        };
         let bounds = Rect::between(low, high);
         let least = (0.2 * bounds.width().max(bounds.height())).max(1e-3);
         // A handful of nodes would look lost if they were spread to the edges.

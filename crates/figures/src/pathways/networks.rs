@@ -23,6 +23,7 @@ use crate::{
     network::{Edge, Head, Network, Node},
 };
 
+const ACTIVITY_TITLE: &str = "Activity, log₁₀ odds";
 /// Odds of a hundred to one take the full colour.
 const ACTIVITY: Ramp = Ramp {
     palette: Palette::BlueRed,
@@ -141,10 +142,7 @@ pub fn pathway(integrated: &Integrated, patient: usize) -> Network {
         is_dashed: matches!(edge.role, Role::Component | Role::Member),
         ..Edge::new(edge.source as u32, edge.target as u32)
     });
-    let mut keys = vec![
-        Key::Heading("Activity, log₁₀ odds".to_owned()),
-        Key::Ramp(ACTIVITY),
-    ];
+    let mut keys = vec![Key::Heading(ACTIVITY_TITLE.to_owned()), Key::Ramp(ACTIVITY)];
     let kinds = [
         (Kind::Protein, "protein (? if unmeasured)"),
         (Kind::Complex, "complex or family"),
@@ -199,7 +197,9 @@ impl ActivityMap {
         let (genes, samples) = (edge(dataset.values.nrows()), edge(dataset.values.ncols()));
         let table = Arc::new(Loaded::new(dataset, Default::default()));
         Self(HeatMap {
-            colouring: Arc::new(Colouring::new(&table, Scaling::AsGiven, Palette::BlueRed)),
+            colouring: Arc::new(
+                Colouring::new(&table, Scaling::AsGiven, Palette::BlueRed).titled(ACTIVITY_TITLE),
+            ),
             table,
             genes,
             samples,

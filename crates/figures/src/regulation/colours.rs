@@ -2,56 +2,18 @@
 
 use heatweave_engine::{
     Palette,
+    cluster::Labelling,
     data::Loaded,
     regulation::{CLUSTERS, NodeColour},
 };
 use heatweave_formats::Track;
 use heatweave_science::{distance::Metric, text::significant};
-use itertools::Itertools;
 
 use crate::{
     Colour,
     colour::Ramp,
-    legend::{Key, Symbol},
+    legend::{self, Key, Symbol},
 };
-
-const MOST_GROUPS: usize = 12;
-
-/// A track's different values in order, if there are few enough to tell apart by colour.
-pub(super) fn groups(track: &Track) -> Option<Vec<&str>> {
-    let present = track
-        .values
-        .iter()
-        .map(String::as_str)
-        .filter(|value| !value.is_empty());
-    let groups = present
-        .unique()
-        .take(MOST_GROUPS + 1)
-        .sorted()
-        .collect_vec();
-    (2..=MOST_GROUPS).contains(&groups.len()).then_some(groups)
-}
-
-/// The colour of each of some values of a track, and the legend.
-pub(super) fn by_group<'a>(
-    track: &Track,
-    groups: &[&str],
-    values: impl Iterator<Item = &'a String>,
-) -> (Vec<Colour>, Vec<Key>) {
-    let colour = |value: &String| {
-        groups
-            .iter()
-            .position(|group| group == value)
-            .map_or(Colour::MISSING, Colour::series)
-    };
-    let key = |(at, group): (usize, &&str)| {
-        Key::Symbol(Symbol::Disc, Colour::series(at), (*group).to_owned())
-    };
-    let keys = [Key::Heading(track.name.clone())]
-        .into_iter()
-        .chain(groups.iter().enumerate().map(key));
-    (values.map(colour).collect(), keys.collect())
-}
 
 /// A track about the samples as numbers, with what a high one means.
 fn gradient(track: &Track) -> Option<(Vec<f32>, String)> {
@@ -61,19 +23,13 @@ fn gradient(track: &Track) -> Option<(Vec<f32>, String)> {
             track.name.clone(),
         ));
     }
-    let [first, second] = groups(track)?[..] else {
-        return None;
-    };
-    let number = |value: &String| {
-        if value.is_empty() {
-            f32::NAN
-        } else {
-            f32::from(value != first)
-        }
-    };
+    let Labelling { levels, labels, .. } = Labelling::of_few(track, 2)?;
+    let numbers = labels
+        .iter()
+        .map(|label| label.map_or(f32::NAN, |label| label as f32));
     Some((
-        track.values.iter().map(number).collect(),
-        format!("{}: {second} over {first}", track.name),
+        numbers.collect(),
+        format!("{}: {} over {}", track.name, levels[1], levels[0]),
     ))
 }
 
@@ -85,11 +41,9 @@ pub fn colourings(table: &Loaded) -> Vec<(NodeColour, String)> {
         (NodeColour::Mean, "Mean expression"),
         (NodeColour::Spread, "Standard deviation"),
     ];
-    let of_genes = dataset
-        .genes
-        .tracks
-        .iter()
-        .filter(|track| groups(track).is_some() || track.numbers().is_some());
+    let of_genes = dataset.genes.tracks.iter().filter(|track| {
+        Labelling::of_few(track, Colour::IN_SERIES).is_some() || track.numbers().is_some()
+    });
     let of_genes = of_genes.map(|track| {
         (
             NodeColour::GeneTrack(track.name.clone()),
@@ -178,8 +132,11 @@ pub(super) fn colours(
         ),
         NodeColour::GeneTrack(name) => {
             let track = dataset.genes.track(name)?;
-            match groups(track) {
-                Some(groups) => by_group(track, &groups, rows().map(|row| &track.values[row])),
+            match Labelling::of_few(track, Colour::IN_SERIES) {
+                Some(groups) => {
+                    let (colours, keys) = legend::of_groups(&groups, Symbol::Disc, 0);
+                    (rows().map(|row| colours[row]).collect(), keys)
+                }
                 None => {
                     let numbers = track.numbers()?;
                     by_value(name, rows().map(|row| numbers[row]).collect(), false)

@@ -7,14 +7,14 @@ use heatweave_science::{
         distributions::{Classes, Distributions, Relation},
         scoring::CurvePoint,
     },
+    order::sorted,
     summary::quantile,
     text::{count, counted},
 };
 use itertools::Itertools;
 
-use super::Pair;
 use crate::{
-    Colour,
+    Colour, Panels,
     chart::Scale,
     legend::{Key, Symbol},
     plot::{Plot, Series, Style},
@@ -23,7 +23,7 @@ use crate::{
 const BINS: usize = 36;
 
 /// Precision–recall and ROC curves, with what a guess would give.
-pub fn curves(all: &[Scored]) -> Option<Pair> {
+pub fn curves(all: &[Scored]) -> Option<Panels> {
     let chance = all.first()?.score.chance;
     let points = all.iter().map(|scored| scored.score.curve()).collect_vec();
     let plot = |[x, y]: [&str; 2], guess: [[f64; 2]; 2], place: fn(&CurvePoint) -> [f64; 2]| {
@@ -60,12 +60,12 @@ pub fn curves(all: &[Scored]) -> Option<Pair> {
         [[0.0; 2], [1.0; 2]],
         |point| [point.false_positive_rate, point.recall],
     );
-    Some(Pair {
+    Some(Panels {
         description: format!(
             "Precision–recall and ROC curves of {}",
             counted(all.len(), "ranking")
         ),
-        plots: [
+        plots: vec![
             ("Precision–recall".to_owned(), precision),
             ("ROC".to_owned(), roc),
         ],
@@ -115,17 +115,8 @@ fn histograms(classes: &Classes, title: &str, [low, high]: [f64; 2]) -> Plot {
     )
 }
 
-pub fn distributions(found: &Distributions) -> Pair {
-    let reach = |values: &Vec<f32>| {
-        quantile(
-            &values
-                .iter()
-                .copied()
-                .sorted_by(f32::total_cmp)
-                .collect_vec(),
-            0.99,
-        )
-    };
+pub fn distributions(found: &Distributions) -> Panels {
+    let reach = |values: &Vec<f32>| quantile(&sorted(values.iter().copied()), 0.99);
     let most_bits = found
         .information
         .values
@@ -143,9 +134,9 @@ pub fn distributions(found: &Distributions) -> Pair {
             ),
         )
     };
-    Pair {
+    Panels {
         description: "Distributions of correlation and mutual information for regulator–target, co-regulated and unrelated pairs".to_owned(),
-        plots: [
+        plots: vec![
             ("Correlation".to_owned(), histograms(&found.correlation, "Pearson's r", [-1.0, 1.0])),
             ("Mutual information".to_owned(), histograms(&found.information, "Bits", [0.0, most_bits])),
         ],

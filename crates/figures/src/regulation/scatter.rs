@@ -1,21 +1,20 @@
 //! One gene against another, a point for each sample.
 
 use heatweave_engine::{
+    cluster::Labelling,
     data::{Loaded, Side},
     regulation::Modulated,
 };
 use heatweave_science::{distance::Metric, text::significant};
 use itertools::Itertools;
 
-use super::{
-    Pair,
-    colours::{by_group, groups},
-};
 use crate::{
-    Colour,
+    Colour, Panels,
     chart::Scale,
+    legend,
     legend::Symbol,
     plot::{Plot, Series, Style},
+    text::number,
 };
 
 /// The axes span all the samples, so that plots of some of them can be compared.
@@ -30,7 +29,7 @@ fn plot(
     let [across, up] = rows.map(|row| samples.iter().map(|&sample| row[sample]).collect_vec());
     let r = format!(
         "r = {}",
-        significant(1.0 - Metric::Pearson.between(&across, &up), 2).replace('-', "−")
+        number(1.0 - Metric::Pearson.between(&across, &up), 2)
     );
     let points = across.iter().zip(&up).map(|(&x, &y)| [x.into(), y.into()]);
     let (radius, opacity) = if samples.len() > 1000 {
@@ -64,9 +63,9 @@ pub fn scatter(table: &Loaded, genes: [u32; 2]) -> Plot {
     let grouped = samples
         .tracks
         .iter()
-        .find_map(|track| Some((track, groups(track).filter(|groups| groups.len() <= 5)?)));
+        .find_map(|track| Labelling::of_few(track, 5));
     let (colours, keys) = grouped
-        .map(|(track, groups)| by_group(track, &groups, track.values.iter()))
+        .map(|groups| legend::of_groups(&groups, Symbol::Disc, 0))
         .unwrap_or_default();
     let coloured = |series: Series| {
         let opacity = series.colour.opacity;
@@ -83,7 +82,7 @@ pub fn scatter(table: &Loaded, genes: [u32; 2]) -> Plot {
 }
 
 /// The regulator against one target, where a modulator is low and where it is high.
-pub fn tails(table: &Loaded, result: &Modulated, modulator: usize, link: usize) -> Option<Pair> {
+pub fn tails(table: &Loaded, result: &Modulated, modulator: usize, link: usize) -> Option<Panels> {
     let modulator = result.found.modulators.get(modulator)?;
     let link = modulator.links.get(link)?;
     let [name, regulator, target] = [modulator.gene, result.regulator, link.target]
@@ -106,11 +105,11 @@ pub fn tails(table: &Loaded, result: &Modulated, modulator: usize, link: usize) 
             plot,
         )
     });
-    Some(Pair {
+    Some(Panels {
         description: format!(
             "Scatter plots of {target} against {regulator}, where {name} is low and where it is high"
         ),
-        plots,
+        plots: plots.into(),
         keys: Vec::new(),
     })
 }

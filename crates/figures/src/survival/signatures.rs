@@ -1,7 +1,7 @@
 //! Signatures among random gene sets.
 
 use heatweave_engine::survival::{Screened, Survived};
-use heatweave_science::text::counted;
+use heatweave_science::{enrichment::surprise, text::counted};
 use itertools::Itertools;
 
 use super::p_value;
@@ -12,16 +12,12 @@ use crate::{
     plot::{Plot, Series, Style},
 };
 
-const STRENGTH: &str = "−log₁₀ of the log-rank p";
-
-fn strength(p: f64) -> f64 {
-    -p.clamp(1e-300, 1.0).log10()
-}
+const SURPRISE: &str = "−log₁₀ of the log-rank p";
 
 /// Each signature is a line across the histogram of its random sets.
 pub fn random_sets(survived: &Survived) -> Option<Plot> {
     let (genes, random) = survived.plain.random.as_ref()?;
-    let widest = strength(random.p_values.first()?.min(survived.plain.p())).max(2.0);
+    let widest = surprise(random.p_values.first()?.min(survived.plain.p())).max(2.0);
     let stages = [
         (Some(&survived.plain), Colour::ACCENT, "random"),
         (survived.adjusted.as_ref(), Colour::series(1), "adjusted"),
@@ -35,7 +31,7 @@ pub fn random_sets(survived: &Survived) -> Option<Plot> {
         };
         series.push(
             Series::histogram(
-                random.p_values.iter().map(|&p| strength(p)),
+                random.p_values.iter().map(|&p| surprise(p)),
                 widest / 30.0,
                 colour.faded(0.5),
             )
@@ -45,18 +41,18 @@ pub fn random_sets(survived: &Survived) -> Option<Plot> {
             Series::new(
                 Style::Points(Symbol::Triangle, 5.0),
                 colour,
-                [[strength(comparison.p().min(1.0)), 0.0]],
+                [[surprise(comparison.p().min(1.0)), 0.0]],
             )
             .names(["Yours".to_owned()]),
         );
         series.push(Series::new(
             Style::VerticalRules,
             colour,
-            [[strength(comparison.p().min(1.0)), 0.0]],
+            [[surprise(comparison.p().min(1.0)), 0.0]],
         ));
     }
     series.push(
-        Series::new(Style::VerticalRules, Colour::MUTED, [[strength(0.05), 0.0]]).legend("0.05"),
+        Series::new(Style::VerticalRules, Colour::MUTED, [[surprise(0.05), 0.0]]).legend("0.05"),
     );
     series.extend(marks);
     let description = format!(
@@ -66,7 +62,7 @@ pub fn random_sets(survived: &Survived) -> Option<Plot> {
     );
     let plot = Plot::new(
         description,
-        Scale::new(STRENGTH),
+        Scale::new(SURPRISE),
         Scale::new("Random sets").ticks(Ticks::Whole),
         series,
     );
@@ -98,8 +94,8 @@ pub fn correlations(survived: &Survived) -> Option<Plot> {
 pub fn screen(screened: &Screened) -> Plot {
     let sets = &screened.sets;
     let by_size = || sets.iter().sorted_by_key(|set| set.genes);
-    let level = |at: usize| by_size().map(move |set| [set.genes as f64, strength(set.random[at])]);
-    let points = || sets.iter().map(|set| [set.genes as f64, strength(set.p)]);
+    let level = |at: usize| by_size().map(move |set| [set.genes as f64, surprise(set.random[at])]);
+    let points = || sets.iter().map(|set| [set.genes as f64, surprise(set.p)]);
     let winners = sets.iter().filter(|set| set.empirical_p <= 0.05).count();
     let colour = |at: usize| {
         if at < winners {
@@ -119,7 +115,7 @@ pub fn screen(screened: &Screened) -> Plot {
             counted(sets.len(), "signature")
         ),
         Scale::new("Genes measured").ticks(Ticks::Logarithmic),
-        Scale::new(STRENGTH),
+        Scale::new(SURPRISE),
         vec![
             Series::new(
                 Style::Area,
@@ -130,7 +126,7 @@ pub fn screen(screened: &Screened) -> Plot {
             Series::new(
                 Style::HorizontalRules,
                 Colour::MUTED,
-                [[1.0, strength(0.05)]],
+                [[1.0, surprise(0.05)]],
             )
             .legend("p = 0.05"),
             Series::new(Style::Points(Symbol::Disc, 4.0), Colour::ACCENT, points())

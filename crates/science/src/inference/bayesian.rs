@@ -11,7 +11,7 @@ use super::{
     pairs::Measure,
 };
 use crate::{
-    Pool, Result,
+    Ordered, Pool, Result,
     distance::Metric,
     kernel::PANEL,
     pathways::learning::{Binning, Cases, Search, StructureSettings, discretise, learn_structure},
@@ -77,8 +77,8 @@ pub(super) async fn rank(
                 .copied()
                 .enumerate()
                 .filter(|other| other.0 != gene);
-            let strongest = others.sorted_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-            closest.push(strongest.take(CANDIDATES).collect_vec());
+            let strongest = others.highest_first(|other| other.1.abs().into());
+            closest.push(strongest[..strongest.len().min(CANDIDATES)].to_vec());
             let values = row(&genes.values, gene);
             let middle = median(values.iter().copied()) as f32;
             let filled = values
@@ -99,7 +99,7 @@ pub(super) async fn rank(
         }
     }
     for own in &mut closest {
-        own.sort_by_key(|candidate| candidate.0);
+        *own = own.drain(..).lowest_first(|candidate| candidate.0 as f64);
         own.dedup_by_key(|candidate| candidate.0);
     }
     let candidates = closest
@@ -132,7 +132,7 @@ pub(super) async fn rank(
         });
     Ok(Ranking::directed(
         edges
-            .sorted_by(Edge::best_first)
+            .sorted_unstable_by(Edge::best_first)
             .take(settings.most_edges)
             .collect(),
     ))

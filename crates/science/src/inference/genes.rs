@@ -2,8 +2,8 @@
 
 use ndarray::Axis;
 
-use super::{Edge, InferenceMethod, Oddities, Ranking, Size};
-use crate::{Choice, Matrix, Result, require, summary::Moments, text::counted};
+use super::{InferenceMethod, Oddities, Ranking, Size};
+use crate::{Choice, Matrix, Ordered, Result, require, summary::Moments, text::counted};
 
 pub(super) struct Genes {
     /// Row-major. Samples that have no value at all are left out.
@@ -56,7 +56,7 @@ impl Genes {
             "A network needs at least 2 genes that vary and have half of their values, and the table has {}.",
             rows.len()
         );
-        rows.sort_by_key(|&row| !regulates[row as usize]);
+        let rows = rows.highest_first(|&row| regulates[row as usize].into());
         let regulators = rows.partition_point(|&row| regulates[row as usize]);
         require!(
             regulators > 0,
@@ -93,14 +93,8 @@ impl Genes {
     }
 
     /// Numbers a ranking by the rows of the data as given, and adds what was set aside.
-    pub fn restore(self, mut ranking: Ranking) -> Ranking {
-        let row = |gene: u32| self.rows[gene as usize];
-        let renumber = |edge: &mut Edge| [edge.source, edge.target] = edge.ends().map(row);
-        ranking.edges.iter_mut().for_each(renumber);
-        for removal in ranking.pruning.iter_mut().flat_map(|p| &mut p.removed) {
-            renumber(&mut removal.edge);
-            removal.detour.through = row(removal.detour.through);
-        }
+    pub fn restore(self, ranking: Ranking) -> Ranking {
+        let ranking = ranking.renumbered(&self.rows);
         Ranking {
             regulators: self.rows[..self.regulators].to_vec(),
             pairs: if ranking.directed {

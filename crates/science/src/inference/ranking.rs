@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::aracne::Pruning;
+use super::aracne::{Pruning, Removal};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sign {
@@ -90,6 +90,31 @@ impl Ranking {
             directed: true,
             ..Self::undirected(edges)
         }
+    }
+
+    /// The ranking of some `rows` of a table, numbered as in the whole of it.
+    pub fn renumbered(mut self, rows: &[u32]) -> Self {
+        let renumber = |gene: &mut u32| *gene = rows[*gene as usize];
+        for Edge { source, target, .. } in &mut self.edges {
+            [source, target].into_iter().for_each(renumber);
+        }
+        for Removal { edge, detour } in self
+            .pruning
+            .iter_mut()
+            .flat_map(|pruning| &mut pruning.removed)
+        {
+            [&mut edge.source, &mut edge.target, &mut detour.through]
+                .into_iter()
+                .for_each(renumber);
+        }
+        let Oddities {
+            constant, sparse, ..
+        } = &mut self.oddities;
+        [&mut self.regulators, constant, sparse]
+            .into_iter()
+            .flatten()
+            .for_each(renumber);
+        self
     }
 
     /// The edges as predictions that a regulator acts on a target, best first: an undirected edge

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Edge, Sign, mindy::Mode};
 use crate::{
-    Matrix, Pool, Result,
+    Matrix, Ordered, Pool, Result,
+    order::descending,
     random::{Random, normal, stream},
     require,
     summary::Moments,
@@ -146,7 +147,7 @@ pub async fn simulate(settings: &SimulationSettings, pool: &Pool) -> Result<Simu
     let mut expression = Matrix::zeros((genes, samples));
     let mut activities: Vec<Vec<f64>> = Vec::with_capacity(regulators);
     let mut gates = vec![vec![1.0; samples]; regulators];
-    let mut edges = Vec::new();
+    let mut edges: Vec<Edge> = Vec::new();
     let first_modulator = genes - settings.modulators;
     for (done, gene) in (first_modulator..genes)
         .chain(0..first_modulator)
@@ -188,7 +189,7 @@ pub async fn simulate(settings: &SimulationSettings, pool: &Pool) -> Result<Simu
                 as f32;
         }
     }
-    edges.sort_by_key(Edge::ends);
+    let edges = edges.ordered_by(|a, b| a.ends().cmp(&b.ends()));
     Ok(Simulation {
         expression,
         edges,
@@ -237,17 +238,15 @@ fn wire(settings: &SimulationSettings) -> Vec<Vec<u32>> {
 
 /// Gives the regulators with the most targets a modulator each, activators and antagonists by turns.
 fn plant(settings: &SimulationSettings, parents: &[Vec<u32>]) -> Vec<PlantedModulator> {
-    let mut hubs: Vec<(i64, u32)> = (0..settings.regulators as u32)
-        .map(|gene| (0, gene))
-        .collect();
+    let mut targets = vec![0.0; settings.regulators];
     parents
         .iter()
         .flatten()
-        .for_each(|&parent| hubs[parent as usize].0 -= 1);
-    hubs.sort_unstable();
+        .for_each(|&parent| targets[parent as usize] += 1.0);
+    let hubs = descending(&targets);
     let modulator = |at: usize| PlantedModulator {
         gene: (settings.genes - settings.modulators + at) as u32,
-        regulator: hubs[at % hubs.len()].1,
+        regulator: hubs[at % hubs.len()],
         mode: [Mode::Activator, Mode::Antagonist][at % 2],
     };
     (0..settings.modulators).map(modulator).collect()

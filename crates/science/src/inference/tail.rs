@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::summary::Line;
+
 /// The share of the sample that the line is fitted to.
 pub(super) const FITTED: f64 = 0.01;
 /// The sample speaks for itself down to this many values.
@@ -20,22 +22,18 @@ pub(super) struct Tail {
 impl Tail {
     /// `highest` holds the top of a sample of `drawn` values, at least [`FITTED`] of them.
     pub fn new(mut highest: Vec<f32>, drawn: usize) -> Self {
-        highest.sort_unstable_by(|a, b| b.total_cmp(a));
+        highest.sort_unstable_by(f32::total_cmp);
+        highest.reverse();
         let drawn = drawn as f64;
         let fitted = &highest[..(drawn * FITTED) as usize];
         let point =
             |(above, &value): (usize, &f32)| (((above as f64 + 0.5) / drawn).ln(), value.into());
-        let points: Vec<(f64, f64)> = fitted.iter().enumerate().map(point).collect();
-        let mean = |of: &dyn Fn(&(f64, f64)) -> f64| {
-            points.iter().map(of).sum::<f64>() / points.len() as f64
-        };
-        let (x, y) = (mean(&|point| point.0), mean(&|point| point.1));
-        let slope = mean(&|(a, b)| (a - x) * (b - y)) / mean(&|(a, _)| (a - x).powi(2));
-        let slope = slope.min(-1e-9);
+        let line = Line::through(fitted.iter().enumerate().map(point));
+        let slope = line.slope.min(-1e-9);
         Self {
             highest,
             drawn,
-            intercept: y - slope * x,
+            intercept: line.y.mean - slope * line.x.mean,
             slope,
         }
     }

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use rand::{RngExt, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
-use statrs::function::erf::erfc_inv;
 
 use super::{Adjacency, Graph, NONE};
 use crate::{
-    Pool, Result, Sharded, bulk,
-    random::{Random, stream},
+    Ordered, Pool, Result, Sharded, bulk,
+    order::descending,
+    random::{Random, normal_quantile, stream},
     require,
     summary::Moments,
 };
@@ -70,7 +70,7 @@ impl ActiveSettings {
 
 /// Φ⁻¹(1 − p), with p kept away from 0 and 1.
 pub fn z_of_p(p: f64) -> f64 {
-    std::f64::consts::SQRT_2 * erfc_inv(2.0 * p.clamp(1e-300, 1.0 - 1e-6))
+    -normal_quantile(p.clamp(1e-300, 1.0 - 1e-6))
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -112,10 +112,8 @@ impl Search {
         let moments = Moments::of(scores.iter().copied());
         let mut free = vec![true; scores.len()];
         taken.iter().for_each(|&node| free[node as usize] = false);
-        let mut ranked: Vec<u32> = (0..scores.len() as u32)
-            .filter(|&node| free[node as usize])
-            .collect();
-        ranked.sort_by(|&a, &b| scores[b as usize].total_cmp(&scores[a as usize]));
+        let mut ranked = descending(scores);
+        ranked.retain(|&node| free[node as usize]);
         let arcs = ranked.iter().flat_map(|&head| {
             let tails = graph.outgoing().neighbours(head).iter();
             tails.map(move |&tail| [tail, head, NONE])
@@ -357,7 +355,7 @@ pub async fn active_subnetworks(
             .filter(|&&score| score >= found.score - 1e-9);
         found.p = (1 + as_good.count()) as f64 / (1 + shuffles) as f64;
     }
-    subnetworks.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let subnetworks = subnetworks.highest_first(|found| found.score);
     Ok(Activity {
         subnetworks,
         shuffled,

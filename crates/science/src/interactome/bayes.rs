@@ -9,7 +9,10 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::NONE;
-use crate::{Pool, Result, random::stream, require, summary::quantile, text::significant};
+use crate::{
+    Ordered, Pool, Result, order::sorted, random::stream, require, summary::quantile,
+    text::significant,
+};
 
 const MOST_CELLS: usize = 4096;
 
@@ -65,7 +68,7 @@ impl Source {
             .iter()
             .filter(|value| !value.is_empty())
             .unique()
-            .sorted()
+            .sorted_unstable()
             .collect();
         let code = |value| levels.binary_search(&value).map_or(NONE, |at| at as u32);
         Self {
@@ -77,11 +80,7 @@ impl Source {
 
     /// A level for each distinct number or, if there are more than `bins`, for each bin.
     pub fn of_numbers(name: &str, values: &[f64], bins: usize) -> Self {
-        let present = values
-            .iter()
-            .map(|value| value + 0.0)
-            .filter(|value| !value.is_nan());
-        let sorted: Vec<f64> = present.sorted_by(f64::total_cmp).collect();
+        let sorted = sorted(values.iter().map(|value| value + 0.0));
         let mut tops: Vec<f64> = sorted.iter().copied().dedup().collect();
         let show = |value: f64| significant(value, 3);
         let mut levels: Vec<String> = tops.iter().map(f64::to_string).collect();
@@ -205,12 +204,11 @@ impl Gold {
     }
 
     fn curve(&self, ratios: &[f64]) -> Vec<Threshold> {
-        let mut pairs: Vec<(f64, bool)> = ratios
+        let pairs = ratios
             .iter()
             .zip(&self.pairs)
             .map(|(&ratio, pair)| (ratio, pair.1))
-            .collect();
-        pairs.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+            .highest_first(|pair| pair.0);
         let mut counts = [0; 2];
         let threshold = |tied: &[(f64, bool)]| {
             tied.iter()
@@ -315,13 +313,12 @@ pub async fn predict(
         .filter_map(|(pair, class)| Some((pair, (*class)?)))
         .collect();
     known.shuffle(&mut stream(settings.seed, 0));
-    known.sort_by_key(|pair| pair.1);
+    let known = known.lowest_first(|pair| pair.1.into());
     let folds = known.into_iter().zip((0..settings.folds).cycle());
     let held = Gold {
         pairs: folds
             .map(|((pair, class), fold)| (pair, class, fold))
-            .sorted()
-            .collect(),
+            .lowest_first(|pair| pair.0 as f64),
         folds: settings.folds,
         pseudocount: settings.pseudocount,
     };

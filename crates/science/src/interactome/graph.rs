@@ -4,7 +4,7 @@ use std::{ops::Range, sync::OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{bulk, hierarchy::Sets};
+use crate::{Ordered, bulk, hierarchy::Sets};
 
 /// Stands for "no node" and "no edge" in arrays of indices.
 pub const NONE: u32 = u32::MAX;
@@ -190,12 +190,12 @@ impl Groups {
     /// Groups the nodes that share a key. Keys are below the number of nodes.
     pub fn by_key(keys: impl ExactSizeIterator<Item = u32>) -> Self {
         let mut labels = vec![0; keys.len()];
-        let mut members = vec![Vec::new(); keys.len()];
+        let mut members: Vec<Vec<u32>> = vec![Vec::new(); keys.len()];
         for (key, node) in keys.zip(0..) {
             members[key as usize].push(node);
         }
         members.retain(|group| !group.is_empty());
-        members.sort_by_key(|group| (std::cmp::Reverse(group.len()), group[0]));
+        let members = members.ordered_by(|a, b| b.len().cmp(&a.len()).then(a[0].cmp(&b[0])));
         for (group, label) in members.iter().zip(0..) {
             for &node in group {
                 labels[node as usize] = label;

@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Dijkstra, Graph, Path};
-use crate::{Error, Pool, Result, Sharded, bulk, require};
+use crate::{Error, Ordered, Pool, Result, Sharded, bulk, require};
 
 /// Textbook consensus motifs and their human kinases: family, motif, members.
 pub const FAMILIES: [(&str, &str, &str); 13] = [
@@ -200,8 +201,10 @@ impl Assignment {
                 }));
             }
         }
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        itertools::Itertools::unique_by(candidates.into_iter(), |candidate| candidate.kinase)
+        let best_first = candidates.highest_first(|candidate| candidate.score);
+        best_first
+            .into_iter()
+            .unique_by(|candidate| candidate.kinase)
             .collect()
     }
 }
@@ -220,7 +223,7 @@ impl Sharded for Assignment {
     fn run(&self, sites: Range<usize>) -> Self::Output {
         let substrates = self.sites[sites].chunk_by(|a, b| a.0 == b.0);
         let ranked = substrates.flat_map(|sites| {
-            let search = Dijkstra::from(&self.reversed, &self.lengths, sites[0].0);
+            let search = Dijkstra::finished(&self.reversed, &self.lengths, sites[0].0);
             sites
                 .iter()
                 .map(move |(substrate, peptide)| self.rank(*substrate, peptide, &search))

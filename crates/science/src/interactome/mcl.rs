@@ -9,7 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Graph, Groups, NONE};
-use crate::{Pool, Result, Sharded, bulk, hierarchy::Sets, require};
+use crate::{Ordered, Pool, Result, Sharded, bulk, hierarchy::Sets, require};
 
 const ROUNDS: usize = 200;
 /// Flow has settled when no column's largest value is further than this from its sum of squares.
@@ -139,11 +139,10 @@ impl Mcl {
         }
         let mut ties = Vec::new();
         let keys = (0..nodes).map(|node| {
-            let mut flows: Vec<_> = self
+            let flows = self
                 .flow(node)
-                .map(|(row, v)| (sets.find(row), v))
-                .collect();
-            flows.sort_by_key(|flow| flow.0);
+                .map(|(row, share)| (sets.find(row), share))
+                .lowest_first(|flow| flow.0.into());
             let sums = flows.chunk_by(|a, b| a.0 == b.0);
             let sums = sums.map(|same| (same[0].0, same.iter().map(|flow| flow.1).sum::<f32>()));
             let most = sums.clone().map(|sum| sum.1).fold(0.0, f32::max);

@@ -54,7 +54,7 @@ impl Dijkstra {
     }
 
     /// The finished search from one node.
-    pub fn from(graph: &Graph, lengths: &[f64], source: u32) -> Self {
+    pub fn finished(graph: &Graph, lengths: &[f64], source: u32) -> Self {
         let mut search = Self::new(graph.nodes());
         search.offer(source, 0.0, NONE);
         while search.step(graph, lengths).is_some() {}

@@ -9,7 +9,7 @@ mod projection;
 mod repulsion;
 mod separation;
 
-use crate::{Pool, Result, require};
+use crate::{Ordered, Pool, Result, require};
 
 pub type Point = [f32; 2];
 
@@ -94,8 +94,7 @@ fn components(nodes: usize, edges: &[[u32; 2]]) -> Vec<Component> {
             neighbours,
         });
     }
-    components.sort_by_key(|component| std::cmp::Reverse(component.members.len()));
-    components
+    components.highest_first(|component| component.members.len() as f64)
 }
 
 async fn draw(neighbours: &[Vec<u32>], pool: &Pool) -> Result<Vec<Point>> {

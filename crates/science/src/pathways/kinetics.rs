@@ -7,7 +7,9 @@ use std::f64::consts::LN_2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Result, require,
+    Result,
+    order::sorted,
+    require,
     summary::{Line, ranks},
 };
 
@@ -145,11 +147,7 @@ impl Agreement {
         let pairs = x.iter().copied().zip(y.iter().copied());
         let pairs = pairs.filter(|(x, y)| !x.is_nan() && !y.is_nan());
         let line = Line::through(pairs.clone());
-        let mut residuals: Vec<f64> = pairs
-            .clone()
-            .map(|(x, y)| f64::from(y) - line.at(x.into()))
-            .collect();
-        residuals.sort_by(f64::total_cmp);
+        let residuals = sorted(pairs.clone().map(|(x, y)| f64::from(y) - line.at(x.into())));
         let [low, high] = [0.025, 0.975].map(|share| crate::summary::quantile(&residuals, share));
         let (x, y): (Vec<f32>, Vec<f32>) = pairs.unzip();
         Self {

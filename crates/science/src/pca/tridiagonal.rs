@@ -1,5 +1,7 @@
 //! Eigenvectors of a small symmetric tridiagonal matrix, by QL steps with implicit shifts: O(m³).
 
+use crate::Ordered;
+
 /// Far more than the two or three that an eigenvalue takes.
 const MOST_SWEEPS: usize = 60;
 
@@ -26,9 +28,10 @@ pub fn eigen(diagonal: &[f64], beside: &[f64], first_entry: usize) -> Vec<(f64, 
             );
         }
     }
-    let mut pairs: Vec<_> = diagonal.into_iter().zip(vectors).collect();
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    pairs
+    diagonal
+        .into_iter()
+        .zip(vectors)
+        .highest_first(|pair| pair.0)
 }
 
 /// Chases one rotation, set by Wilkinson's shift, from the bottom of a block to its top.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use ndarray::{Array2, ArrayView1};
 
 use super::{Axis, GENES, narrow, pace, summarise};
-use crate::{Matrix, Pool, Result, summary::Moments};
+use crate::{Matrix, Pool, Result, order::descending, summary::Moments};
 
 fn moments(lane: ArrayView1<f32>) -> Moments {
     Moments::of(lane.iter().copied())
@@ -20,9 +20,11 @@ pub async fn most_variable(matrix: &Matrix, wanted: usize, pool: &Pool) -> Resul
         } => deviation.powi(2) * count as f64 / (count - 1).max(1) as f64,
     })
     .await?;
-    let by_variance =
-        (0..variances.len()).sorted_by(|&a, &b| variances[b].total_cmp(&variances[a]));
-    Ok(by_variance.take(wanted).sorted().collect())
+    let most_variable = descending(&variances).into_iter().take(wanted);
+    Ok(most_variable
+        .map(|gene| gene as usize)
+        .sorted_unstable()
+        .collect())
 }
 
 /// The genes whose mean is at least `level`.

@@ -11,6 +11,8 @@ use crate::{
 
 /// The scale is judged on evenly spaced genes with about this many values in all.
 const CELLS_JUDGED: usize = 200_000;
+/// No logarithm of a measurement comes near this.
+pub const LARGEST_LOGARITHM: f32 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Distribution {
@@ -49,8 +51,10 @@ pub fn guess_scale(matrix: &Matrix) -> Scale {
     let judged = matrix.slice(s![..;matrix.len() / CELLS_JUDGED + 1, ..]);
     let values = sorted(Array1::from_iter(judged.iter().copied()).view());
     let positive = &values[values.partition_point(|&value| value <= 0.0)..];
-    // No logarithm of an abundance reaches 50, and none lies far above its own median on average.
-    let has_long_tail = positive.last().is_some_and(|&highest| highest >= 50.0)
+    // Logarithms do not lie far above their own median on average.
+    let has_long_tail = positive
+        .last()
+        .is_some_and(|&highest| highest >= LARGEST_LOGARITHM)
         && Moments::of(positive.iter().copied()).mean > 1.5 * quantile(positive, 0.5);
     if values.len() < 12 || values[0] < 0.0 || !has_long_tail {
         Scale::Ready

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Motif, Motifs, SequenceDistance, Sequences};
+use crate::Ordered;
 
 /// How far a sequence may slide along the medoid.
 const FARTHEST_SLIDE: usize = 20;
@@ -108,12 +109,11 @@ impl Tally {
                 .map(|count| -count / total * (count / total).log2())
                 .sum();
             let bits = (logo.most_bits() - entropy).max(0.0) / members as f32;
-            let mut stack: Vec<_> = counts
+            let letters = counts
                 .into_iter()
-                .map(|(letter, count)| (letter, count * bits))
-                .collect();
-            stack.sort_by(|a, b| a.1.total_cmp(&b.1));
-            logo.stacks.push(stack);
+                .map(|(letter, count)| (letter, count * bits));
+            logo.stacks
+                .push(letters.lowest_first(|letter| letter.1.into()));
         }
         logo
     }

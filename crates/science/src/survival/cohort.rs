@@ -1,7 +1,7 @@
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, random::stream, require, text::significant};
+use crate::{Ordered, Result, random::stream, require, text::significant};
 
 /// A patient's group or stratum, numbered from 0, if it is known.
 pub type Group = Option<u32>;
@@ -56,8 +56,9 @@ impl Cohort {
         Ok(Self::sorted(patients, times.len()))
     }
 
-    fn sorted(mut patients: Vec<Patient>, listed: usize) -> Self {
-        patients.sort_by(|a, b| a.stratum.cmp(&b.stratum).then(b.time.total_cmp(&a.time)));
+    fn sorted(patients: Vec<Patient>, listed: usize) -> Self {
+        let patients =
+            patients.ordered_by(|a, b| a.stratum.cmp(&b.stratum).then(b.time.total_cmp(&a.time)));
         Self { patients, listed }
     }
 

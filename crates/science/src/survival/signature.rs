@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cohort, Group, LogRank, log_rank::compare};
 use crate::{
-    Matrix, Pool, Result, Sharded, bulk, pca,
+    Matrix, Pool, Result, Sharded, bulk,
+    order::sorted,
+    pca,
     random::stream,
     require,
     summary::{Moments, median},
@@ -141,7 +143,7 @@ pub async fn test_signatures(
             .iter()
             .copied()
             .filter(usable)
-            .sorted()
+            .sorted_unstable()
             .dedup()
             .collect();
         signatures.push((!genes.is_empty()).then(|| scorer.test(genes)));
@@ -149,7 +151,7 @@ pub async fn test_signatures(
 
     let sizes = signatures.iter().flatten().map(|test| test.genes.len());
     let job = Draws {
-        sizes: sizes.sorted().dedup().collect(),
+        sizes: sizes.sorted_unstable().dedup().collect(),
         settings: settings.clone(),
         scorer,
     };
@@ -158,7 +160,7 @@ pub async fn test_signatures(
     let drawn = pool.part(0.02..1.0).concat(&job).await?;
     let of_size = |(rank, &size): (usize, &usize)| {
         let own = drawn.iter().skip(rank).step_by(job.sizes.len());
-        let p_values = own.copied().sorted_by(f64::total_cmp).collect();
+        let p_values = sorted(own.copied());
         (size, RandomSets { p_values })
     };
     let random: BTreeMap<_, _> = job.sizes.iter().enumerate().map(of_size).collect();
@@ -272,7 +274,9 @@ impl Sharded for Draws {
             let seed = self.settings.seed ^ (size as u64) << 32;
             let mut random = stream(seed, item / self.sizes.len());
             let genes = self.scorer.usable.sample(&mut random, size);
-            self.scorer.test(genes.copied().sorted().collect()).p()
+            self.scorer
+                .test(genes.copied().sorted_unstable().collect())
+                .p()
         };
         items.map(p_value).collect()
     }

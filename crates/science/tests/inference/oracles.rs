@@ -222,3 +222,32 @@ fn the_three_classes_separate_as_scipy_says() {
         [8, 4, 54]
     );
 }
+
+#[test]
+fn stepping_down_the_lasso_path_meets_the_ordinary_run_at_every_penalty() {
+    use heatweave_science::inference::regression::{Design, Subsets, lasso::LassoPath};
+
+    let (data, target) = (oracle().1, 3);
+    let genes = data.nrows();
+    let subsets = Subsets::new(Design::new(data.view(), genes), 1, |_, _| true);
+    let covariances = subsets.covariances(target).row(0).to_vec();
+    let mut path = LassoPath::new(&subsets, 0, target, &covariances);
+    let mut entered = Vec::new();
+    for penalty in path.penalties() {
+        path.step(penalty);
+        let settings = InferenceSettings {
+            penalty: Some(penalty),
+            ..by(Lasso)
+        };
+        let mut ordinary = vec![0.0; genes];
+        for edge in ranking(&data, genes as u32, &settings).edges {
+            if edge.target as usize == target {
+                ordinary[edge.source as usize] = edge.score * edge.sign.unit();
+            }
+        }
+        let mut pairs = path.coefficients().iter().zip(&ordinary);
+        assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-3), "at {penalty}");
+        entered.push(ordinary.iter().filter(|weight| weight.abs() > 1e-6).count());
+    }
+    assert!(entered[0] == 0 && entered[1] > 0 && entered[29] > entered[1]);
+}

@@ -91,7 +91,7 @@ fn centralities_and_distances_agree_with_igraph() {
             assert_all(found.of(Centrality::Eigenvector), expected);
         }
         assert_all(
-            &Dijkstra::from(&graph, lengths, 0).distances,
+            &Dijkstra::finished(&graph, lengths, 0).distances,
             &case.distances,
         );
         let job = Brandes {

@@ -2,6 +2,7 @@
 
 use heatweave_formats::{ReadOptions, Track};
 use heatweave_science::{
+    Ordered,
     random::stream,
     survival::{
         Band, Cohort, Curve, Group, SignatureSettings, kaplan_meier, log_rank, test_signatures,
@@ -115,7 +116,7 @@ pub async fn survival(tape: &mut Recorder<'_>) -> Result<()> {
             ));
         }
     }
-    moments.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut moments = moments.lowest_first(|moment| moment.0);
     let end = moments[moments.len() - 1].0;
     moments.push((end, "The curves are complete. The log-rank test asks whether chance alone would part them this far.".to_owned()));
     let p = log_rank(&cohort, &groups)?.test.map_or(1.0, |test| test.p);

@@ -1,7 +1,7 @@
 //! Distances between profiles, and guesses at the values missing from them.
 
 use heatweave_science::{
-    distance::Metric, prepare::impute_from_neighbours, random::stream, summary::Moments,
+    Ordered, distance::Metric, prepare::impute_from_neighbours, random::stream, summary::Moments,
     text::count,
 };
 use rand::RngExt;
@@ -34,9 +34,9 @@ pub fn distances(tape: &mut Recorder) -> Result<()> {
 
     let pairs = [[0, 1], [0, 2], [1, 2]]
         .map(|[a, b]| (board.pair([a, b]), between(a as usize, b as usize)));
-    let mut sorted = pairs.clone();
-    sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let [(closest, first), (_, second), (farthest, direct)] = sorted;
+    let by_distance = pairs.iter().lowest_first(|pair| pair.1);
+    let [(closest, first), (_, second), (farthest, direct)] =
+        [0, 1, 2].map(|at| by_distance[at].clone());
     let mut sentence = format!("The closest pair is {closest}, at {}.", fixed(first, 2));
     if direct > first + second + 0.01 {
         sentence += &format!(

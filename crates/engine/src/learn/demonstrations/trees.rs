@@ -37,7 +37,7 @@ fn brackets(tree: &Tree, tone: &dyn Fn(usize) -> Tone) -> Vec<Series> {
 pub fn cluster_sizes(labels: &[u32]) -> String {
     let clusters = labels.iter().max().map_or(0, |&last| last as usize + 1);
     let sizes = sizes(labels, clusters).into_iter().filter(|&size| size > 0);
-    sizes.sorted().rev().join(" + ")
+    sizes.sorted_unstable().rev().join(" + ")
 }
 
 /// The mean silhouette of each clustering.
@@ -86,9 +86,11 @@ pub async fn merges(tape: &mut Recorder<'_>) -> Result<()> {
     };
     let members = |node: u32| &order[starts[node as usize] as usize..][..tree.size(node) as usize];
     let called = |node: u32| match members(node) {
-        few if has_letters && few.len() <= 4 => {
-            few.iter().map(|&leaf| letter(leaf)).sorted().join("")
-        }
+        few if has_letters && few.len() <= 4 => few
+            .iter()
+            .map(|&leaf| letter(leaf))
+            .sorted_unstable()
+            .join(""),
         [_] => "a lone gene".to_owned(),
         many => format!("a cluster of {}", many.len()),
     };

@@ -19,12 +19,13 @@ use super::{
     tail::Tail,
 };
 use crate::{
-    Matrix, Pool, Result,
+    Matrix, Ordered, Pool, Result,
     distance::Metric,
     markers::welch,
+    order::sorted,
     random::stream,
     require,
-    summary::{Moments, ascending, quantile},
+    summary::{Moments, quantile},
 };
 
 const FEWEST_IN_TAIL: usize = 10;
@@ -257,7 +258,7 @@ pub async fn modulators(
     pool.part(0.1..1.0)
         .for_each(&screen, |some| some.into_iter().for_each(&mut describe))
         .await?;
-    found.sort_by(|a, b| {
+    let found = found.ordered_by(|a, b| {
         b.targets
             .cmp(&a.targets)
             .then(a.links[0].p.total_cmp(&b.links[0].p))
@@ -274,7 +275,7 @@ pub async fn modulators(
 }
 
 impl Modulator {
-    fn new(gene: u32, mut links: Vec<Link>, tails: [Vec<u32>; 2]) -> Self {
+    fn new(gene: u32, links: Vec<Link>, tails: [Vec<u32>; 2]) -> Self {
         let count = |mode| links.iter().filter(|link| link.mode == mode).count();
         let mode = match count(Mode::Activator).cmp(&count(Mode::Antagonist)) {
             std::cmp::Ordering::Greater => Mode::Activator,
@@ -285,7 +286,7 @@ impl Modulator {
             links.len(),
             links.iter().filter(|link| link.change() > 0.0).count(),
         );
-        links.sort_by(|a, b| a.p.total_cmp(&b.p));
+        let mut links = links.lowest_first(|link| link.p);
         links.truncate(LINKS_KEPT);
         links.shrink_to_fit();
         Self {
@@ -319,12 +320,7 @@ fn filled(values: &Matrix, seed: u64) -> Matrix {
 /// The quietest genes of an array show little but its noise.
 fn quiet_deviation(values: &Matrix) -> f64 {
     let deviation = |gene| Moments::of(row(values, gene).iter().copied()).deviation as f32;
-    let deviations: Vec<f32> = (0..values.nrows()).map(deviation).collect();
-    let sorted: Vec<f32> = ascending(&deviations)
-        .iter()
-        .map(|&at| deviations[at as usize])
-        .collect();
-    quantile(&sorted, 0.25)
+    quantile(&sorted((0..values.nrows()).map(deviation)), 0.25)
 }
 
 fn dependence_threshold(regulator: &[f32], seed: u64) -> f32 {

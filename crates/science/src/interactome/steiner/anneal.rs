@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::problem::{Problem, Pruner, Shifted, Solution};
 use crate::{
-    Pool, Result, Sharded,
+    Ordered, Pool, Result, Sharded,
     hierarchy::Sets,
     interactome::{Adjacency, Dijkstra, NONE, pick, weights::positive_median},
     random::{Random, stream},
@@ -391,7 +391,7 @@ pub async fn anneal(
             best = found.or_better(best);
         }
 
-        round.trees.sort_by(|a, b| a.worth.total_cmp(&b.worth));
+        round.trees = round.trees.lowest_first(|tree| tree.worth);
         round.trees[0] = best.clone();
     }
     Ok(best)

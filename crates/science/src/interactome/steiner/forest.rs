@@ -239,7 +239,7 @@ impl Hits {
         let graph = Graph::new(prizes.len(), ends, false);
         if let Some(root) = root.filter(|_| prizes.contains(&f64::INFINITY)) {
             // More than any tree in the running costs, yet small enough to keep sums precise.
-            let distances = Dijkstra::from(&graph, &costs, root).distances;
+            let distances = Dijkstra::finished(&graph, &costs, root).distances;
             let stake = |(&prize, distance): (&f64, f64)| {
                 if prize.is_finite() {
                     prize

@@ -1,15 +1,15 @@
 //! How far to trust a forest's nodes, and the union of shortest paths to compare it with.
 
-use std::{f64::consts::TAU, ops::Range};
+use std::ops::Range;
 
-use rand::{RngExt, seq::SliceRandom};
+use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::{Hits, SteinerSettings, Tuning, anneal::Annealer, first_answer};
 use crate::{
-    Pool, Result, Sharded,
+    Ordered, Pool, Result, Sharded,
     interactome::{Dijkstra, NONE, weights::positive_median},
-    random::{Random, stream},
+    random::{Random, normal, stream},
     require,
 };
 
@@ -20,11 +20,6 @@ const DEGREE_NOISE: f64 = 0.006;
 const ANNEALING_STEPS: f64 = 1e7;
 /// Only so many of the richest hits are joined by shortest paths.
 pub const MOST_PATH_ENDS: usize = 100;
-
-fn normal(random: &mut Random) -> f64 {
-    let radius = (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt();
-    radius * (TAU * random.random::<f64>()).cos()
-}
 
 /// For each node, the share of reruns whose forest holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,11 +50,10 @@ fn move_prizes(hits: &mut Hits, random: &mut Random) {
     let proteins = degrees.len().min(hits.first_leaf as usize);
     let mut order: Vec<usize> = (0..proteins).collect();
     order.shuffle(random);
-    order.sort_by_key(|&node| degrees[node]);
+    let order = order.lowest_first(|&node| degrees[node].into());
     let spread = f64::max(2.0, DEGREE_NOISE * proteins as f64);
     let nudged = (0..proteins).map(|rank| (rank as f64 + spread * normal(random), order[rank]));
-    let mut nudged: Vec<_> = nudged.collect();
-    nudged.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let nudged = nudged.lowest_first(|moved| moved.0);
     let prizes = hits.prizes.clone();
     for (to, (_, from)) in order.into_iter().zip(nudged) {
         hits.prizes[to] = prizes[from];
@@ -187,8 +181,9 @@ impl Sharded for Pairs {
 
 /// The edges of one cheapest path between each pair of hits, ascending.
 pub async fn shortest_path_union(hits: &Hits, pool: &Pool) -> Result<Vec<u32>> {
-    let mut ends: Vec<u32> = hits.terminals().collect();
-    ends.sort_by(|&a, &b| hits.prizes[b as usize].total_cmp(&hits.prizes[a as usize]));
+    let mut ends = hits
+        .terminals()
+        .highest_first(|&node| hits.prizes[node as usize]);
     ends.truncate(MOST_PATH_ENDS);
     let hits = hits.clone();
     let mut edges = pool.concat(&Pairs { hits, ends }).await?;

@@ -39,7 +39,7 @@ impl Part {
     fn new(whole: &Problem, tree: &Solution, keep: impl Fn(usize) -> bool) -> (Self, Solution) {
         let kept = (0..whole.costs.len() as u32).filter(|&edge| keep(edge as usize));
         let edges: Vec<u32> = kept
-            .merge(tree.edges.iter().copied().sorted())
+            .merge(tree.edges.iter().copied().sorted_unstable())
             .dedup()
             .collect();
         let mut used = vec![false; whole.graph.nodes()];

@@ -99,7 +99,7 @@ pub fn discretise(name: &str, values: &[f32], levels: u8, binning: Binning) -> (
         .take(usize::from(levels) + 1);
     let distinct = distinct
         .map(f32::from_bits)
-        .sorted_by(f32::total_cmp)
+        .sorted_unstable_by(f32::total_cmp)
         .collect_vec();
     if distinct.len() <= levels.into() {
         let state = |value: &f32| {
@@ -130,7 +130,7 @@ pub fn discretise(name: &str, values: &[f32], levels: u8, binning: Binning) -> (
         .iter()
         .filter_map(bin)
         .unique()
-        .sorted()
+        .sorted_unstable()
         .collect_vec();
     let state = |share| {
         bin(share).map_or(MISSING, |bin| {

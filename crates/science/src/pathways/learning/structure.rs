@@ -6,7 +6,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{Cases, Criterion, climb::Climber, exact::Exhaustive, forced_arrows, score::Scorer};
-use crate::{Pool, Result, Sharded, random::stream, require, text::count};
+use crate::{Ordered, Pool, Result, Sharded, random::stream, require, text::count};
 
 /// Equivalent graphs differ in score by rounding alone, which must never decide between them.
 pub(super) const NEGLIGIBLE: f64 = 1e-6;
@@ -189,7 +189,7 @@ pub async fn learn_structure(
         };
         link((from, to, false), false, tally)
     }));
-    links.sort_by(|a, b| {
+    let links = links.ordered_by(|a, b| {
         b.in_best
             .cmp(&a.in_best)
             .then(b.frequency.total_cmp(&a.frequency))

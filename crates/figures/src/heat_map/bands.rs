@@ -2,10 +2,7 @@
 
 use heatweave_engine::data::Side;
 
-use super::{
-    Edge, HeatMap, Layout,
-    layout::{Margin, STRIP},
-};
+use super::{Edge, HeatMap, Layout, layout::STRIP, margin::Margin};
 use crate::{Anchor, Colour, Font, Scene};
 
 /// The least room, in pixels, in which every name is written.

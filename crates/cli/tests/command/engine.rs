@@ -1,0 +1,28 @@
+//! The engine on the bundled files, for what only a page can ask of it.
+
+use std::fs;
+
+use heatweave_engine::{Engine, Files, Opened, Opening, Result, Source, Stage};
+use heatweave_science::Pool;
+use pollster::block_on;
+
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets");
+
+struct Bundled;
+
+impl Files for Bundled {
+    fn open<'a>(&'a self, source: &'a Source) -> Opening<'a> {
+        let file = fs::File::open(format!("{ASSETS}/{}", source.file));
+        let opened = file.map(|file| Opened {
+            bytes: Box::new(file),
+            size: 0,
+        });
+        Box::pin(async { opened.map_err(|error| error.to_string()) })
+    }
+}
+
+thread_local!(static ENGINE: Engine = Engine::new(Bundled));
+
+pub fn run<S: Stage>(stage: &S) -> Result<std::sync::Arc<S::Outcome>> {
+    ENGINE.with(|engine| block_on(engine.context(Pool::for_tests(), None).get(stage)))
+}

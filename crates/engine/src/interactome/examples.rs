@@ -1,0 +1,101 @@
+//! The Interactome page's examples.
+
+use heatweave_science::{Choice, choice};
+
+use super::{InteractomePage, Origin, View};
+use crate::Source;
+
+choice! {
+    pub enum Example {
+        Proteins("proteins", "Human protein interactions", "769 interactions from Bioconductor NetSAM (LGPL), with MSigDB's Hallmark sets."),
+        Leukaemia("leukaemia", "B against T leukaemia", "Marker genes from Chiaretti et al. 2004, on a network derived from shared PID pathways, not measured."),
+        Omics("omics", "Adrenal cancer, three omics", "Proteins, copy number and mRNA from TCGA, on a network derived from shared PID pathways, not measured."),
+        Phosphosites("phosphosites", "Well-known phosphosites", "Eight human sites, on a network derived from shared PID pathways, not measured."),
+        Assays("assays", "Simulated assays", "Simulated evidence for 30,000 pairs of made-up proteins."),
+    }
+}
+
+const SHARED_PATHWAYS: &str = "shared_pathways.tsv.gz";
+
+impl Example {
+    pub fn measured_network() -> Source {
+        Source::bundled(
+            "ppi_netsam/edges.tsv",
+            "Human protein interactions (NetSAM)",
+        )
+    }
+
+    /// Far more genes than the measured network has.
+    pub fn derived_network() -> Source {
+        Source::bundled(
+            &format!("interactome/{SHARED_PATHWAYS}"),
+            "Genes that share pathways (derived)",
+        )
+    }
+
+    /// The examples that give a view what it needs.
+    pub fn for_view(view: View) -> &'static [Self] {
+        match view {
+            View::Active => &[Self::Leukaemia],
+            View::Steiner => &[Self::Leukaemia, Self::Omics],
+            View::Kinases => &[Self::Phosphosites],
+            View::Evidence => &[Self::Assays],
+            _ => &[Self::Proteins],
+        }
+    }
+
+    /// What to know about a network, if it is one of the examples'.
+    pub fn about_network(network: Option<&Source>) -> &'static str {
+        match network
+            .map(|network| &network.file)
+            .filter(|_| network.is_some_and(Source::is_bundled))
+        {
+            Some(file) if file.ends_with(SHARED_PATHWAYS) => {
+                "Not measured: each gene is linked to those whose MSigDB PID pathways are most like its own."
+            }
+            Some(_) => Self::Proteins.about(),
+            None => "",
+        }
+    }
+
+    /// Opens the example in the view that the page has.
+    pub fn open(self, page: &mut InteractomePage) {
+        let file =
+            |file: &str, name: &str| Some(Source::bundled(&format!("interactome/{file}"), name));
+        let fresh = InteractomePage {
+            view: page.view,
+            evidence: page.evidence.clone(),
+            bayes: page.bayes.clone(),
+            ..InteractomePage::default()
+        };
+        let network = Some(Self::derived_network());
+        if !matches!(self, Self::Proteins | Self::Assays)
+            && (page.origin, &page.network) != (Origin::File, &network)
+        {
+            *page = InteractomePage {
+                network,
+                ..fresh.clone()
+            };
+        }
+        match self {
+            Self::Proteins => *page = fresh,
+            Self::Leukaemia => {
+                page.scores = file("lineage_markers.tsv", "B against T leukaemia");
+                (page.prizes, page.mrna, page.targets) = (page.scores.clone(), None, None);
+            }
+            Self::Omics => {
+                page.prizes = file(
+                    "adrenal_hits.tsv",
+                    "Adrenal cancer: proteins and copy number",
+                );
+                page.mrna = file("adrenal_mrna.tsv", "Adrenal cancer: variable mRNAs");
+                page.targets = file("factor_targets.tsv", "Targets from Hallmark sets (derived)");
+            }
+            Self::Phosphosites => page.sites = file("phosphosites.tsv", "Well-known phosphosites"),
+            Self::Assays => {
+                page.evidence = file("simulated_assays.tsv.gz", "Simulated assays");
+                page.bayes.groups = vec!["y2h_1 + y2h_2 + pulldown_1 + pulldown_2".to_owned()];
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Zooming and panning along one edge.
+
+/// The fewest places that zooming leaves in view.
+const FEWEST_SHOWN: f64 = 4.0;
+
+/// The stretch of an edge that is in view, as shares of its length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    pub start: f64,
+    pub length: f64,
+}
+
+impl Window {
+    pub const WHOLE: Self = Self {
+        start: 0.0,
+        length: 1.0,
+    };
+
+    /// Moved by a share of what is in view.
+    pub fn panned(self, share: f64) -> Self {
+        Self {
+            start: (self.start + share * self.length).clamp(0.0, 1.0 - self.length),
+            ..self
+        }
+    }
+
+    /// As long as it is, with its middle a share of the way along the edge if it can be.
+    pub fn centred(self, share: f64) -> Self {
+        Self {
+            start: share - self.length / 2.0,
+            ..self
+        }
+        .panned(0.0)
+    }
+
+    /// Zoomed in by a factor, keeping what is a share of the way along the view in its place.
+    pub fn zoomed(self, factor: f64, about: f64, items: usize) -> Self {
+        let length = (self.length / factor)
+            .max(FEWEST_SHOWN / items as f64)
+            .min(1.0);
+        Self {
+            start: self.start + about.clamp(0.0, 1.0) * (self.length - length),
+            length,
+        }
+        .panned(0.0)
+    }
+}
