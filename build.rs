@@ -6,6 +6,10 @@ const FOLDER: &str = "assets/lessons";
 const FIELDS: [&str; 5] = ["title", "question", "topic", "map", "teaches"];
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // The relocations tell the splitter which code leads to which.
+    if env::var("PROFILE")? == "release" {
+        println!("cargo::rustc-link-arg-bins=--emit-relocs");
+    }
     println!("cargo::rerun-if-changed={FOLDER}");
     let mut entries = Vec::new();
     for file in fs::read_dir(FOLDER)? {

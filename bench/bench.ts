@@ -59,11 +59,12 @@ export class Bench {
     return done.sort((a, b) => a.seconds - b.seconds)[done.length >> 1];
   }
 
-  /** Does something in a fresh tab, once its first screen is drawn. */
+  /** Does something in a fresh tab, once its first screen is drawn and all its code has arrived. */
   async inTab<T>(body: (app: App) => Promise<T>): Promise<T & Sized> {
     const app = await App.visit(this.browser, this.url);
     try {
       await app.figure(/clustered by/);
+      await app.page.waitForLoadState("networkidle");
       const peak = await this.watchMemory();
       return { ...(await body(app)), megabytes: peak() };
     } finally {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::channel::oneshot;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Uint8Array, WebAssembly};
 use leptos::prelude::{document, set_timeout, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -23,6 +23,13 @@ pub async fn asset(path: &str) -> Result<Response, JsValue> {
     } else {
         Err(response.status_text().into())
     }
+}
+
+/// A WebAssembly module that ships with the app. Not streamed: that needs a content type which
+/// plain servers do not all send.
+pub async fn compiled(path: &str) -> Result<JsValue, JsValue> {
+    let bytes = JsFuture::from(asset(path).await?.array_buffer()?).await?;
+    JsFuture::from(WebAssembly::compile(&bytes)).await
 }
 
 pub fn blob_of(parts: &Array) -> Blob {

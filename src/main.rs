@@ -4,9 +4,11 @@ mod browser;
 mod canvas;
 mod examples;
 mod executor;
+mod loading;
 mod messages;
 mod pages;
 mod pool;
+mod rest;
 mod scripting;
 mod shell;
 mod state;
@@ -25,6 +27,7 @@ fn main() {
     }));
     executor::install();
     pool::warm_up();
+    loading::finish_in_background();
     scripting::expose();
     document()
         .get_element_by_id("loading")

@@ -8,7 +8,7 @@ use js_sys::{Array, Date, Object, Promise, Reflect};
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::{pool, state::files};
+use crate::{loading::later_call, pool, state::files};
 
 struct Run;
 
@@ -75,7 +75,15 @@ fn object<const N: usize>(entries: [(&str, JsValue); N]) -> Result<Object, JsVal
 
 pub fn expose() {
     let function = Closure::<dyn Fn(String, Object) -> Promise>::new(|analysis, blobs| {
-        future_to_promise(run(analysis, blobs))
+        future_to_promise(async {
+            pool::send_rest().await;
+            let ran = later_call!(
+                |analysis: String, blobs: Object| -> Result<JsValue, JsValue> {
+                    run(analysis, blobs).await
+                }
+            );
+            ran.await.map_err(|error| error.to_string())?
+        })
     });
     let _ = Reflect::set(
         &js_sys::global(),

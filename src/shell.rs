@@ -1,13 +1,10 @@
 //! What surrounds every page: the header, the address, the theme and dropped files.
 
-use std::time::Duration;
-
 use heatweave_engine::data::Data;
 use leptos::{ev, prelude::*};
 use leptos_use_preferences::use_preferred_dark;
 
 use crate::{
-    browser,
     pages::{FIRST, PAGES},
     state::{App, History, Setting},
     storage::{self, ProjectMenu},
@@ -61,8 +58,6 @@ pub fn Shell() -> impl IntoView {
     let is_dark = theme();
     let app = App::provide(route(), Signal::derive(move || is_dark.get()));
     let (autosave, is_ready) = storage::start(app);
-    // After the first screen, so that the offline copy does not compete with it for the network.
-    set_timeout(browser::install_offline_copy, Duration::from_secs(1));
 
     let on_file = Callback::new(move |source| app.open(Data::new(source)));
     window_event_listener(ev::dragover, |event| event.prevent_default());

@@ -27,6 +27,7 @@ scenario("the page opens on a network, whose edges are explained and exported", 
 
 scenario("a list of regulators is matched, and a regulator's targets are selected", async (app) => {
   await app.goTo("Regulation");
+  await app.page.getByText("Your own list of regulators").click();
   await app.open({ name: "none.txt", content: "nonesuch\n" }, "Open regulators");
   assert.match(await app.alert(), /No regulator in none.txt is in the table/);
   await app.open({ name: "list.txt", content: "hoxa9\nBLNK\nnonesuch\n" }, "Open regulators");

@@ -1,9 +1,9 @@
 // The code that must arrive before the first heat map.
 
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { DIST } from "../../tests/support/site.ts";
+import { visitWithoutRest } from "../../tests/support/first-download.ts";
 import { type Bench, short } from "../bench.ts";
 
 const MORPHEUS = ["js/morpheus-external-latest.min.js", "js/morpheus-latest.min.js", "css/morpheus-latest.min.css"];
@@ -13,7 +13,8 @@ function gzipped(folder: string, files: string[]): number {
 }
 
 export default async function (bench: Bench): Promise<void> {
-  const ours = gzipped(DIST, readdirSync(DIST).filter((file) => /^(index|page|worker)/.test(file)));
+  const { app, megabytes: ours } = await visitWithoutRest(bench.browser, bench.url);
+  await app.page.context().close();
   const peer = gzipped(path.join(import.meta.dirname, "../node_modules/morpheus-app"), MORPHEUS);
   const job = "Code fetched before the first heat map, gzipped";
   bench.row(job, `${short(ours)} MB`, `Morpheus: ${short(peer)} MB`, "", "0.8 MB", ours <= 0.8);

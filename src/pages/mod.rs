@@ -11,6 +11,8 @@ pub mod survival;
 pub use learn::lesson_link;
 use leptos::prelude::*;
 
+use crate::loading::later;
+
 pub struct Entry {
     /// Its address, after `#/`.
     pub id: &'static str,
@@ -25,7 +27,7 @@ pub const PAGES: &[Entry] = &[
     Entry {
         id: "data",
         title: "Data",
-        view: data::page,
+        view: || later!(|| data::page()),
     },
     Entry {
         id: "cluster",
@@ -35,26 +37,26 @@ pub const PAGES: &[Entry] = &[
     Entry {
         id: "survival",
         title: "Survival",
-        view: survival::page,
+        view: || later!(|| survival::page()),
     },
     Entry {
         id: "regulation",
         title: "Regulation",
-        view: regulation::page,
+        view: || later!(|| regulation::page()),
     },
     Entry {
         id: "pathways",
         title: "Pathways",
-        view: pathways::page,
+        view: || later!(|| pathways::page()),
     },
     Entry {
         id: "interactome",
         title: "Interactome",
-        view: interactome::page,
+        view: || later!(|| interactome::page()),
     },
     Entry {
         id: "learn",
         title: "Learn",
-        view: learn::page,
+        view: || later!(|| learn::page()),
     },
 ];

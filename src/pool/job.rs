@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, rc::Rc, sync::Arc};
 
-use heatweave_engine::{Analysis, Answer, Error, Method, Table};
+use heatweave_engine::{Answer, Error, Method, Table};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
@@ -65,14 +65,14 @@ pub struct Control {
 
 impl Control {
     fn new(
-        ask: Box<dyn Fn() -> Option<Analysis> + Send + Sync>,
+        ask: Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>,
         accept: Accept,
         clear: Box<dyn Fn()>,
     ) -> Self {
         let control = Self {
             status: RwSignal::new(Status::Current),
             notices: RwSignal::default(),
-            asked: Memo::new(move |_| ask().as_ref().map(super::encoded)),
+            asked: Memo::new(move |_| ask()),
             running: StoredValue::new(None),
             accept: StoredValue::new_local(accept),
         };
@@ -164,8 +164,9 @@ impl<M: Method> Job<M> {
         let asked = StoredValue::new(None);
         let ask = move || {
             let method = ask();
-            asked.set_value(method.clone());
-            method.map(Into::into)
+            let encoded = method.as_ref().map(M::encoded);
+            asked.set_value(method);
+            encoded
         };
         let accept = move |bytes: &JsValue| {
             let Answer { outcome, notices } = decode(bytes);

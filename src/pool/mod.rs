@@ -8,7 +8,7 @@ mod workers;
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc, time::Duration};
 
 use futures::{StreamExt, channel::mpsc};
-use heatweave_engine::{Analysis, Answer, Error, Method};
+use heatweave_engine::{Answer, Error, Method};
 pub use job::{Control, Job, Shared, Status};
 use js_sys::Uint8Array;
 use leptos::prelude::set_timeout;
@@ -17,6 +17,7 @@ use web_sys::MessagePort;
 use workers::Workers;
 
 use crate::{
+    loading::not_loaded,
     messages::{JobId, Reply, Request, decode, listen, post},
     state::files,
 };
@@ -91,6 +92,23 @@ pub fn warm_up() {
     });
 }
 
+/// Gives the workers the rest of their program, which they otherwise ask for when a job needs it.
+pub async fn send_rest() {
+    let started = POOL.with_borrow(|pool| pool.workers.as_ref().map(Workers::started));
+    // A build in one piece has no rest.
+    if cfg!(not(debug_assertions))
+        && let Err(thrown) = workers::link_rest(started.unwrap_or_default()).await
+    {
+        let refusal = Request::NoRest(not_loaded(&thrown));
+        POOL.with_borrow_mut(|pool| post(pool.port(), &refusal, &JsValue::NULL));
+    }
+}
+
+/// Whether the workers have been given a job, and have none left.
+pub fn is_resting() -> bool {
+    POOL.with_borrow(|pool| pool.last_job > 0 && pool.jobs.is_empty())
+}
+
 fn submit(analysis: &[u8], has_consent: bool, listener: Rc<dyn Fn(Event)>) -> JobId {
     POOL.with_borrow_mut(|pool| {
         let is_same =
@@ -115,13 +133,13 @@ fn submit(analysis: &[u8], has_consent: bool, listener: Rc<dyn Fn(Event)>) -> Jo
 
 /// Runs a method once, however long it takes.
 pub async fn run<M: Method>(method: &M) -> Result<Answer<M::Outcome>, Error> {
-    Ok(decode(&run_encoded(method.clone().into()).await?))
+    Ok(decode(&run_encoded(method.encoded()).await?))
 }
 
-async fn run_encoded(analysis: Analysis) -> Result<JsValue, Error> {
+async fn run_encoded(analysis: Vec<u8>) -> Result<JsValue, Error> {
     let (sender, mut events) = mpsc::unbounded();
     submit(
-        &encoded(&analysis),
+        &analysis,
         true,
         Rc::new(move |event| drop(sender.unbounded_send(event))),
     );
@@ -136,10 +154,6 @@ async fn run_encoded(analysis: Analysis) -> Result<JsValue, Error> {
             Event::Failed(error) => return Err(error),
         }
     }
-}
-
-fn encoded(analysis: &Analysis) -> Vec<u8> {
-    postcard::to_stdvec(analysis).expect("settings are plain data")
 }
 
 /// Stops listening to a job. One that the user chose to wait for runs on, for when they come back.
@@ -194,6 +208,7 @@ fn hear(reply: Reply, attachment: JsValue) {
         Reply::Done(job) => (job, Event::Done(attachment)),
         Reply::Failed(job, error) => (job, Event::Failed(error)),
         Reply::Cancelled => return POOL.with_borrow_mut(|pool| pool.settled += 1),
+        Reply::NeedsRest => return wasm_bindgen_futures::spawn_local(send_rest()),
         Reply::NeedsFile(source) => {
             return wasm_bindgen_futures::spawn_local(async {
                 let blob_or_reason = files::open(&source)

@@ -2,13 +2,14 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use js_sys::{Array, WebAssembly};
+use futures::lock::Mutex;
+use js_sys::{Array, Promise};
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, ErrorEvent, MessageChannel, MessagePort, Url, Worker};
 
-use crate::browser::{asset, reason};
+use crate::browser::{asset, compiled, reason};
 
 const MOST_WORKERS: usize = 16;
 /// Follows wasm-bindgen's script. A rejected promise must reach the page as a thrown error does.
@@ -19,6 +20,8 @@ onmessage = event => wasm_bindgen.initSync({ module: event.data });";
 thread_local! {
     /// The script's address and the compiled module.
     static PROGRAM: RefCell<Option<(String, JsValue)>> = RefCell::default();
+    /// The compiled rest of the program. A lock, so that it is fetched only once.
+    static REST: Rc<Mutex<Option<JsValue>>> = Rc::default();
 }
 
 /// The workers end when this is dropped.
@@ -51,6 +54,11 @@ impl Workers {
         });
         workers
     }
+
+    /// Those that are up, with the coordinator last.
+    pub fn started(&self) -> Vec<Worker> {
+        self.started.borrow().clone()
+    }
 }
 
 impl Drop for Workers {
@@ -68,12 +76,7 @@ async fn program() -> Result<(String, JsValue), JsValue> {
         return Ok(program);
     }
     let script = async { JsFuture::from(asset("worker.js").await?.text()?).await };
-    // Not streamed: that needs a content type which plain servers do not all send.
-    let module = async {
-        let bytes = JsFuture::from(asset("worker_bg.wasm").await?.array_buffer()?).await?;
-        JsFuture::from(WebAssembly::compile(&bytes)).await
-    };
-    let (script, module) = futures::try_join!(script, module)?;
+    let (script, module) = futures::try_join!(script, compiled("worker_bg.wasm"))?;
     let options = BlobPropertyBag::new();
     options.set_type("text/javascript");
     let blob =
@@ -81,6 +84,29 @@ async fn program() -> Result<(String, JsValue), JsValue> {
     let program = (Url::create_object_url_with_blob(&blob)?, module);
     PROGRAM.set(Some(program.clone()));
     Ok(program)
+}
+
+/// Gives workers the rest of their program. The coordinator comes last, and so deals out no job
+/// that a helper cannot run.
+pub async fn link_rest(workers: Vec<Worker>) -> Result<(), JsValue> {
+    let module = rest_of_program().await?;
+    for worker in workers {
+        let receipt = MessageChannel::new()?;
+        // Not by the coordinator's port, which carries no modules in a page opened from a disk.
+        worker.post_message_with_transfer(&module, &Array::of1(&receipt.port2()))?;
+        Promise::new(&mut |received, _| receipt.port1().set_onmessage(Some(&received))).await?;
+        receipt.port1().close();
+    }
+    Ok(())
+}
+
+async fn rest_of_program() -> Result<JsValue, JsValue> {
+    let lock = REST.with(Rc::clone);
+    let mut kept = lock.lock().await;
+    match &*kept {
+        Some(module) => Ok(module.clone()),
+        None => Ok(kept.insert(compiled("worker-rest.wasm").await?).clone()),
+    }
 }
 
 fn spawn_all(

@@ -10,6 +10,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::database::{Record, Store};
 use crate::{
     browser,
+    loading::later_call,
     state::{App, History, Message, files},
 };
 
@@ -70,6 +71,22 @@ impl Autosave {
     /// Opens the storage, and the project that this tab, or else any tab, had last. False if none.
     pub async fn restore(self) -> bool {
         self.state.write_value().store = Store::open().await.ok().map(Rc::new);
+        match self.store() {
+            Some(store) if !store.is_empty().await.unwrap_or(true) => {
+                let autosave = self;
+                let restored =
+                    later_call!(|autosave: Autosave| -> bool { autosave.restore_last().await });
+                restored.await.inspect_err(|error| {
+                    self.app.say(Message::error(format!(
+                        "Your last work was kept but not opened. {error}"
+                    )))
+                }) == Ok(true)
+            }
+            _ => false,
+        }
+    }
+
+    async fn restore_last(self) -> bool {
         let records = self.records().await;
         let own = browser::remembered(TAB_PROJECT);
         let last = records
@@ -151,13 +168,9 @@ impl Autosave {
 
     async fn catch_up(self) {
         while self.is_behind() {
-            let is_saved = self
-                .save(
-                    self.app
-                        .history
-                        .with_untracked(|history| history.present.clone()),
-                )
-                .await;
+            let autosave = self;
+            let saving = later_call!(|autosave: Autosave| -> bool { autosave.save().await });
+            let is_saved = saving.await == Ok(true);
             if !std::mem::replace(&mut self.state.write_value().has_failed, !is_saved) && !is_saved
             {
                 self.app.say(Message::error(NOT_SAVED));
@@ -170,7 +183,11 @@ impl Autosave {
         self.state.write_value().is_saving = false;
     }
 
-    async fn save(self, project: Project) -> bool {
+    async fn save(self) -> bool {
+        let project = self
+            .app
+            .history
+            .with_untracked(|history| history.present.clone());
         let (key, known_revision) = self
             .state
             .with_value(|state| (state.key.clone(), state.revision.clone()));

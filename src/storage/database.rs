@@ -56,6 +56,11 @@ impl Store {
         Ok((transaction, projects, files))
     }
 
+    pub async fn is_empty(&self) -> Result<bool, Error> {
+        let (_, projects, _) = self.begin(TransactionMode::ReadOnly)?;
+        Ok(projects.count(None)?.await? == 0)
+    }
+
     /// The latest first.
     pub async fn records(&self) -> Result<Vec<Record>, Error> {
         let (_, projects, _) = self.begin(TransactionMode::ReadOnly)?;

@@ -1,5 +1,6 @@
 //! The header's buttons for projects.
 
+use heatweave_engine::Result;
 use heatweave_science::text::{count, some_names};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -12,7 +13,8 @@ use super::{
     first_project,
 };
 use crate::{
-    state::{Message, app},
+    loading::{later, later_call},
+    state::{App, Message, app},
     widgets::{CopyButton, Dialog, FileButton},
 };
 
@@ -23,7 +25,9 @@ pub fn ProjectMenu(autosave: Autosave) -> impl IntoView {
     let save = move |_| {
         is_saving.set(true);
         spawn_local(async move {
-            if let Err(error) = exchange::save(&app.project.peek()).await {
+            let saved =
+                later_call!(|app: App| -> Result<()> { exchange::save(&app.project.peek()).await });
+            if let Err(error) = saved.await.flatten() {
                 app.say(Message::error(error.to_string()));
             }
             is_saving.set(false);
@@ -35,8 +39,10 @@ pub fn ProjectMenu(autosave: Autosave) -> impl IntoView {
             {move || if is_saving.get() { "Saving…" } else { "Save" }}
         </button>
         <button class="quiet" on:click=move |_| shares.set(true)>"Share"</button>
-        <Dialog title="Projects" is_open=lists><Projects autosave is_open=lists /></Dialog>
-        <Dialog title="Share" is_open=shares><Share /></Dialog>
+        <Dialog title="Projects" is_open=lists>
+            {later!(|autosave: Autosave, lists: RwSignal<bool>| view! { <Projects autosave is_open=lists /> })}
+        </Dialog>
+        <Dialog title="Share" is_open=shares>{later!(|| view! { <Share /> })}</Dialog>
     }
 }
 

@@ -14,6 +14,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::{
     examples::EXAMPLES,
+    loading::later_call,
     pages::FIRST,
     state::{App, Message},
 };
@@ -65,8 +66,10 @@ async fn follow_link(app: App, autosave: Autosave) {
 }
 
 async fn open(app: App, autosave: Autosave, name: String, source: Result<Source>) {
-    let opened = async { exchange::open(source?).await }.await;
-    app.say(match opened {
+    let opened = later_call!(|source: Result<Source>| -> Result<(Project, Vec<String>)> {
+        exchange::open(source?).await
+    });
+    app.say(match opened.await.flatten() {
         Ok((project, missing)) => {
             autosave.begin(project, true);
             if missing.is_empty() {

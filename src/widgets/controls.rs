@@ -267,12 +267,21 @@ pub fn More(
     /// Whether it starts unfolded.
     #[prop(optional)]
     is_open: bool,
+    /// Made when it is first unfolded.
     children: Children,
 ) -> impl IntoView {
+    let (was_open, children) = (
+        RwSignal::new(is_open),
+        StoredValue::new_local(Some(children)),
+    );
+    let content = move || {
+        let children = was_open.get().then(|| children.write_value().take())??;
+        Some(untrack(children))
+    };
     view! {
-        <details class="more" open=is_open>
+        <details class="more" open=is_open on:toggle=move |_| was_open.maybe_update(|was| !std::mem::replace(was, true))>
             <summary>{title}</summary>
-            <div>{children()}</div>
+            <div>{content}</div>
         </details>
     }
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::More;
-use crate::{browser, pool::Job, state::app};
+use crate::{browser, loading::later, pool::Job, state::app};
 
 const CELLS_BETWEEN_PAUSES: usize = 60_000;
 
@@ -40,7 +40,18 @@ pub fn Download(printout: Printout) -> impl IntoView {
 /// The open dataset and its trees, in other programs' formats.
 #[component]
 pub fn TreeDownloads(genes: Job<Clustering>, samples: Job<Clustering>) -> impl IntoView {
-    let buttons = move || {
+    view! {
+        <div class="section">
+            <More title="Save for other programs">
+                <div class="buttons">{later!(|genes: Job<Clustering>, samples: Job<Clustering>| tree_buttons(genes, samples))}</div>
+                <p class="about">"Java TreeView opens the .cdt with the .gtr and .atr beside it. The .nwk files are Newick trees."</p>
+            </More>
+        </div>
+    }
+}
+
+fn tree_buttons(genes: Job<Clustering>, samples: Job<Clustering>) -> impl IntoView {
+    move || {
         let (data, table) = app().reading.done()?;
         let [genes, samples] = [genes, samples].map(|job| {
             job.done()
@@ -59,13 +70,5 @@ pub fn TreeDownloads(genes: Job<Clustering>, samples: Job<Clustering>) -> impl I
                 .map(|printout| view! { <Download printout /> })
                 .collect_view(),
         )
-    };
-    view! {
-        <div class="section">
-            <More title="Save for other programs">
-                <div class="buttons">{buttons}</div>
-                <p class="about">"Java TreeView opens the .cdt with the .gtr and .atr beside it. The .nwk files are Newick trees."</p>
-            </More>
-        </div>
     }
 }

@@ -12,8 +12,11 @@ use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 use super::{Dialog, export::Export, table::Tables};
 use crate::{
     canvas::{self, Gesture, Pointers},
+    loading::later,
     state::app,
 };
+
+type MakeTables = Callback<(), Vec<Table>>;
 
 /// A closure that gives the figure, or nothing while there is none.
 #[derive(Clone, Copy)]
@@ -42,7 +45,7 @@ pub fn FigureView(
     #[prop(into)] figure: Drawing,
     /// Its data, for the Table button and for export.
     #[prop(optional, into)]
-    tables: Option<Callback<(), Vec<Table>>>,
+    tables: Option<MakeTables>,
     /// Sentences for a paper's methods, after the one on the dataset.
     #[prop(optional, into)]
     methods: Option<Callback<(), String>>,
@@ -193,10 +196,12 @@ pub fn FigureView(
                 <button class="quiet" on:click=move |_| is_exporting.set(true)>"Export"</button>
             </div>
             <Dialog title="Export" is_open=is_exporting>
-                <Export name figure on_screen=frame.get_untracked() tables methods />
+                {later!(|name: &'static str, figure: Drawing, frame: Memo<Frame>, tables: Option<MakeTables>, methods: Option<Callback<(), String>>| view! {
+                    <Export name figure on_screen=frame.get_untracked() tables methods />
+                })}
             </Dialog>
             <Dialog title="Tables" is_open=shows_tables>
-                {tables.map(|tables| view! { <Tables tables=untrack(|| tables.run(())) /> })}
+                {tables.map(|tables| later!(|tables: MakeTables| view! { <Tables tables=tables.run(()) /> }))}
             </Dialog>
         </div>
     }

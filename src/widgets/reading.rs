@@ -11,6 +11,7 @@ use leptos::prelude::*;
 use super::{Pick, Text, Toggle};
 use crate::{
     examples,
+    loading::later,
     pool::Status,
     state::{Setting, app, field},
 };
@@ -61,11 +62,16 @@ pub fn ReadingLine(
         app.data()
             .is_some_and(|data| target.with(|target| target.source == data.source))
     };
+    let corrections = move || {
+        later!(
+            |target: Setting<Data>, options: Setting<ReadOptions>| view! { <Corrections target options /> }
+        )
+    };
     view! {
         <WaysOut options is_changing />
-        <Show when=move || shows_corrections() && !is_open()><Corrections target options /></Show>
+        <Show when=move || shows_corrections() && !is_open()>{corrections()}</Show>
         {line}
-        <Show when=move || shows_corrections() && is_open()><Corrections target options /></Show>
+        <Show when=move || shows_corrections() && is_open()>{corrections()}</Show>
         <UsualSteps />
     }
     .into_any()

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::{CopyButton, Pick, Section, Text};
 use crate::{
     browser,
+    loading::later,
     state::{Setting, app, field},
 };
 
@@ -20,6 +21,18 @@ pub fn SelectionPanel(
     hint: &'static str,
 ) -> impl IntoView {
     let app = app();
+    let is_empty = Memo::new(move |_| app.selection.with(|selection| selection.genes.is_empty()));
+    let has_kept = Memo::new(move |_| app.project.with(|project| !project.gene_sets.is_empty()));
+    view! {
+        <Section title="Selection">
+            <Show when=move || !is_empty.get() fallback=move || view! { <p class="about">{hint}</p> }>{later!(|| selected())}</Show>
+            <Show when=move || has_kept.get()>{later!(|| view! { <KeptSets /> })}</Show>
+        </Section>
+    }
+}
+
+fn selected() -> impl IntoView {
+    let app = app();
     // A symbol where the table knows one, and otherwise the name as it was selected.
     let labels = move |most: usize| {
         let (selection, table) = (app.selection.get(), app.table());
@@ -31,11 +44,8 @@ pub fn SelectionPanel(
         selection.genes.iter().take(most).map(label).collect_vec()
     };
     let text = move || labels(usize::MAX).into_iter().unique().join("\n");
-    let content = move || {
+    move || {
         let selection = app.selection.get();
-        if selection.genes.is_empty() {
-            return view! { <p class="about">{hint}</p> }.into_any();
-        }
         let more = selection
             .genes
             .len()
@@ -54,9 +64,7 @@ pub fn SelectionPanel(
             </div>
             <Keep />
         }
-        .into_any()
-    };
-    view! { <Section title="Selection">{content}<KeptSets /></Section> }
+    }
 }
 
 /// Names the selection and keeps it for the other pages.

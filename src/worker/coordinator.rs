@@ -8,19 +8,20 @@ use std::{
 };
 
 use futures::future::{AbortHandle, abortable};
-use heatweave_engine::{Analysis, Context, Engine, Method, Result, Visitor};
+use heatweave_engine::Engine;
 use heatweave_science::{
     Pool,
     parallel::{Backend, Erased, Pending, Work},
 };
 use js_sys::{Date, Uint8Array};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::MessagePort;
 
 use crate::{
     dealer::Dealer,
     files::PageFiles,
-    messages::{JobId, Reply, Request, decode, encode, listen, post},
+    messages::{JobId, Reply, Request, listen, post},
+    program,
 };
 
 /// What one job may plan to use of the 4 GiB that WebAssembly can address.
@@ -47,7 +48,7 @@ pub fn serve(page: MessagePort, helpers: Vec<MessagePort>) {
             let (work, handle) = abortable(run(
                 coordinator.clone(),
                 job,
-                decode(&attachment),
+                attachment.unchecked_into::<Uint8Array>().to_vec(),
                 has_consent,
             ));
             coordinator.running.borrow_mut().insert(job, handle);
@@ -61,10 +62,11 @@ pub fn serve(page: MessagePort, helpers: Vec<MessagePort>) {
             post(&coordinator.page, &Reply::Cancelled, &JsValue::NULL);
         }
         Request::File(source) => files.receive(source, attachment),
+        Request::NoRest(error) => program::give_up(error),
     });
 }
 
-async fn run(coordinator: Rc<Coordinator>, job: JobId, analysis: Analysis, has_consent: bool) {
+async fn run(coordinator: Rc<Coordinator>, job: JobId, analysis: Vec<u8>, has_consent: bool) {
     let pool = Pool::new(Job {
         coordinator: coordinator.clone(),
         job,
@@ -73,7 +75,7 @@ async fn run(coordinator: Rc<Coordinator>, job: JobId, analysis: Analysis, has_c
     let context = coordinator
         .engine
         .context(pool, (!has_consent).then(|| coordinator.dealer.cores()));
-    match analysis.visit(Answer(&context)).await {
+    match program::answer(&analysis, &context, &coordinator.page).await {
         Ok(answer) => post(&coordinator.page, &Reply::Done(job), &answer),
         Err(error) => post(
             &coordinator.page,
@@ -82,16 +84,6 @@ async fn run(coordinator: Rc<Coordinator>, job: JobId, analysis: Analysis, has_c
         ),
     }
     coordinator.running.borrow_mut().remove(&job);
-}
-
-struct Answer<'a>(&'a Context<'a>);
-
-impl Visitor for Answer<'_> {
-    type Output = Result<Uint8Array>;
-
-    async fn visit<M: Method>(self, method: &M) -> Self::Output {
-        Ok(encode(&self.0.answer(method).await?))
-    }
 }
 
 struct Job {

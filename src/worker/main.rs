@@ -7,6 +7,9 @@ mod files;
 mod helper;
 #[path = "../messages.rs"]
 mod messages;
+mod program;
+#[path = "../rest.rs"]
+mod rest;
 
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, MessagePort};
@@ -17,18 +20,22 @@ fn main() {
         wasm_bindgen::throw_str(&panic.to_string())
     }));
 
-    let start = Closure::once_into_js(|event: MessageEvent| {
+    // The page first says whether this worker coordinates, and later sends the rest of its code.
+    let hear = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
         let mut ports = event
             .ports()
             .into_iter()
             .map(JsCast::unchecked_into::<MessagePort>);
         let first = ports.next().expect("the page sends a port");
-        if event.data().is_truthy() {
-            coordinator::serve(first, ports.collect());
-        } else {
-            helper::serve(first);
+        match event.data().as_bool() {
+            Some(true) => coordinator::serve(first, ports.collect()),
+            Some(false) => helper::serve(first),
+            None => {
+                program::link(event.data().unchecked_ref());
+                let _ = first.post_message(&true.into());
+            }
         }
     });
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    scope.set_onmessage(Some(start.unchecked_ref()));
+    scope.set_onmessage(Some(hear.into_js_value().unchecked_ref()));
 }

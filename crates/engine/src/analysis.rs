@@ -4,10 +4,32 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Printout, Stage, Table, cluster, data, layout, regulation};
 
+/// A method's place in [`Analysis`].
+pub trait Listed: Into<Analysis> {
+    const KIND: Kind;
+}
+
 /// A stage that the page or the command line can ask for. List it in [`Analysis`].
 pub trait Method:
-    Stage<Outcome: DeserializeOwned + Send + Sync> + Clone + PartialEq + Send + Sync + Into<Analysis>
+    Stage<Outcome: DeserializeOwned + Send + Sync>
+    + Clone
+    + DeserializeOwned
+    + PartialEq
+    + Send
+    + Sync
+    + Listed
 {
+    /// The bytes of the [`Analysis`] that holds this, without the code to encode all the others.
+    fn encoded(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(Self::KIND, self)).expect("settings are plain data")
+    }
+
+    /// The reverse of [`encoded`](Self::encoded). None for another method's bytes.
+    fn decoded(bytes: &[u8]) -> Option<Self> {
+        let (kind, settings) = postcard::take_from_bytes::<Kind>(bytes).ok()?;
+        (kind == Self::KIND).then(|| postcard::from_bytes(settings).ok())?
+    }
+
     /// The outcome as tables. The command line prints the first.
     fn tables(&self, _outcome: &Arc<Self::Outcome>) -> Vec<Table> {
         Vec::new()
@@ -53,6 +75,15 @@ macro_rules! analyses {
         pub enum Analysis {
             $($(#[$attribute])* $name($method),)+
         }
+
+        #[derive(PartialEq, Serialize, Deserialize)]
+        pub enum Kind {
+            $($name,)+
+        }
+
+        $(impl Listed for $method {
+            const KIND: Kind = Kind::$name;
+        })+
 
         $(impl From<$method> for Analysis {
             fn from(method: $method) -> Self {

@@ -20,6 +20,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether [`heatweave_formats::link_all_readers`] would mend it.
+    pub fn needs_all_readers(&self) -> bool {
+        matches!(
+            self,
+            Self::Unreadable {
+                problem: heatweave_formats::Error::NotLinked,
+                ..
+            }
+        )
+    }
+
     /// For where [`require!`](heatweave_science::require!) does not fit.
     pub fn invalid(message: impl Into<String>) -> Self {
         heatweave_science::Error::Invalid(message.into()).into()

@@ -25,6 +25,9 @@ pub enum Error {
         with_point: f64,
         with_comma: f64,
     },
+    /// See [`link_all_readers`](crate::link_all_readers).
+    #[error("The code that reads this kind of file is not loaded.")]
+    NotLinked,
 }
 
 impl Error {

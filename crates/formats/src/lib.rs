@@ -9,6 +9,7 @@ mod error;
 mod gene_sets;
 mod items;
 mod join;
+mod large_readers;
 pub mod limits;
 mod lookup;
 mod matrix;
@@ -28,6 +29,7 @@ pub use error::{Error, Result, quoted};
 pub use gene_sets::{GeneSet, read_gene_list, read_gene_sets};
 pub use items::{ItemFormat, Items, Traits, read_items};
 pub use join::{Joined, join};
+pub use large_readers::link_all_readers;
 pub use lookup::{Found, Lookup};
 pub use matrix::{ReadMatrix, read_matrix};
 pub use models::{

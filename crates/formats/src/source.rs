@@ -4,6 +4,7 @@ use std::{
     cell::Cell,
     io::{self, BufRead, BufReader, Cursor, Read},
     rc::Rc,
+    str::Utf8Error,
 };
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -11,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use heatweave_science::text::bytes;
 
-use crate::{Error, Result, limits};
+use crate::{Error, Result, large_readers::large_readers, limits};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// How much of a file names its encoding.
@@ -31,6 +32,8 @@ const NOT_TEXT: [(&[u8], &str); 8] = [
     (b"BZh91AY", "packed with bzip2"),
     (b"\xFD7zXZ", "packed with xz"),
 ];
+
+pub(crate) type Stream<'a> = Box<dyn Read + 'a>;
 
 pub(crate) enum Content<'a> {
     Text(Box<dyn BufRead + 'a>),
@@ -128,12 +131,10 @@ pub(crate) fn open<'a>(input: Box<dyn Read + 'a>, taken: &Taken) -> Result<Conte
     if let Some((_, kind)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(not_text(kind));
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&start, (start.len() as u64) < OPENING_BYTES);
-    let decoded = DecodeReaderBytesBuilder::new()
-        .encoding(Some(detector.guess(None, Utf8Detection::Allow)))
-        .bom_override(true)
-        .build(Cursor::new(start).chain(unpacked));
+    let decoded = match is_plain(&start) {
+        true => Box::new(Cursor::new(start).chain(unpacked)),
+        false => (large_readers()?.decoded)(start, Box::new(unpacked)),
+    };
 
     let mut text = BufReader::with_capacity(BUFFER_BYTES, decoded);
     let first = text.fill_buf()?;
@@ -141,6 +142,31 @@ pub(crate) fn open<'a>(input: Box<dyn Read + 'a>, taken: &Taken) -> Result<Conte
         return Err(not_text("not text"));
     }
     Ok(Content::Text(Box::new(text)))
+}
+
+/// Whether a file starts as UTF-8 with no byte-order mark, and so needs no decoder.
+fn is_plain(start: &[u8]) -> bool {
+    let is_cut_short =
+        |error: Utf8Error| error.error_len().is_none() && start.len() as u64 == OPENING_BYTES;
+    !start.starts_with("\u{FEFF}".as_bytes())
+        && str::from_utf8(start).err().is_none_or(is_cut_short)
+}
+
+pub(crate) fn decoded<'a>(start: Vec<u8>, rest: Stream<'a>) -> Stream<'a> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&start, (start.len() as u64) < OPENING_BYTES);
+    Box::new(
+        DecodeReaderBytesBuilder::new()
+            .encoding(Some(detector.guess(None, Utf8Detection::Allow)))
+            .bom_override(true)
+            .build(Cursor::new(start).chain(rest)),
+    )
+}
+
+/// Bytes that are not UTF-8, past the part of the file that named its encoding, become U+FFFD.
+pub(crate) fn text_of(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
 }
 
 pub(crate) fn not_text(kind: &str) -> Error {
@@ -165,5 +191,5 @@ pub fn open_text<'a>(input: impl Read + 'a) -> Result<Box<dyn BufRead + 'a>> {
 
 /// The whole of [`open_text`], for formats that are not read by lines.
 pub fn read_text(input: impl Read) -> Result<String> {
-    Ok(String::from_utf8(hold(open_text(input)?)?).expect("decoded text is UTF-8"))
+    Ok(text_of(hold(open_text(input)?)?))
 }

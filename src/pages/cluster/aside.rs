@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use super::{checks::chosen_k, meaning::enrichment_job, state::State};
 use crate::{
+    loading::later,
     pool::Status,
     state::Setting,
     widgets::{Facts, FigureView, Results, Section, SelectionPanel, TreeDownloads},
@@ -63,9 +64,9 @@ pub fn details(state: State, tab: Setting<ClusterView>) -> AnyView {
         <Show when=move || !facts.read().is_empty()>
             <Section title="Result"><Facts facts=move || facts.get() /></Section>
         </Show>
-        <Show when=move || has_elbow.get()>{elbow_panel(state)}</Show>
+        <Show when=move || has_elbow.get()>{later!(|state: State| elbow_panel(state))}</Show>
         <SelectionPanel hint="Click a branch of the tree, a cluster's coloured band or a gene; Shift adds. Drag along the names for a stretch of rows, or paste a list into the search box." />
-        <Show when=move || has_rows.get()>{selection_details(state, tab)}</Show>
+        <Show when=move || has_rows.get()>{later!(|state: State, tab: Setting<ClusterView>| selection_details(state, tab))}</Show>
         <Show when=move || tab.get() == ClusterView::HeatMap><TreeDownloads genes=state.genes.job samples=state.samples.job /></Show>
     }
     .into_any()

@@ -16,6 +16,7 @@ use leptos::prelude::*;
 
 use self::state::State;
 use crate::{
+    loading::later,
     pool::Status,
     state::{Setting, field},
     widgets::{Aside, DatasetPanel, Page, ReadingLine, Settings, Tabs},
@@ -37,24 +38,12 @@ pub fn page() -> AnyView {
     };
     let tab = Setting::new(move || shown.get(), open);
     let is_other = Memo::new(move |_| shown.get() == ClusterView::Other);
-    let content = move || {
-        let view = match shown.get() {
-            ClusterView::HeatMap => heat_map::expression,
-            ClusterView::Similarity => heat_map::similarity,
-            ClusterView::Profiles => looks::profiles,
-            ClusterView::Pca => looks::pca,
-            ClusterView::Pair => looks::pair,
-            ClusterView::Choosing => checks::choosing,
-            ClusterView::Quality => checks::quality,
-            ClusterView::Compare => checks::compare,
-            ClusterView::Markers => meaning::markers,
-            ClusterView::Enrichment => meaning::enrichment,
-            ClusterView::Other => other_items::results,
-        };
-        untrack(|| view(state))
+    let content = move || match shown.get() {
+        ClusterView::HeatMap => untrack(|| heat_map::expression(state)),
+        view => later!(|view: ClusterView, state: State| results(view)(state)),
     };
     let settings = move || match is_other.get() {
-        true => untrack(|| other_items::settings(state)),
+        true => later!(|state: State| other_items::settings(state)),
         false => untrack(|| {
             view! { <DatasetPanel pastes=true /> {settings::clustering(state)} {settings::display(state)} }.into_any()
         }),
@@ -73,6 +62,22 @@ pub fn page() -> AnyView {
         </Page>
     }
     .into_any()
+}
+
+fn results(view: ClusterView) -> fn(State) -> AnyView {
+    match view {
+        ClusterView::HeatMap => heat_map::expression,
+        ClusterView::Similarity => heat_map::similarity,
+        ClusterView::Profiles => looks::profiles,
+        ClusterView::Pca => looks::pca,
+        ClusterView::Pair => looks::pair,
+        ClusterView::Choosing => checks::choosing,
+        ClusterView::Quality => checks::quality,
+        ClusterView::Compare => checks::compare,
+        ClusterView::Markers => meaning::markers,
+        ClusterView::Enrichment => meaning::enrichment,
+        ClusterView::Other => other_items::results,
+    }
 }
 
 /// Offers fewer genes when a clustering of them would not fit in memory.

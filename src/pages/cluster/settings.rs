@@ -12,6 +12,7 @@ use leptos::prelude::*;
 
 use super::state::{SIDES, State};
 use crate::{
+    loading::later,
     state::{Setting, field},
     widgets::{Choose, More, Number, Pick, Section, Slider, Toggle},
 };
@@ -22,7 +23,8 @@ pub fn clustering(state: State) -> AnyView {
     let has_tree = move |of: Side| method.get() == ClusterMethod::Hierarchical || side.get() != of;
     let own = move || {
         let method = method.get();
-        untrack(|| of_method(state, method))
+        (method != ClusterMethod::Hierarchical)
+            .then(|| later!(|state: State, method: ClusterMethod| of_method(state, method)))
     };
     view! {
         <Section title="Clustering">
@@ -37,13 +39,17 @@ pub fn clustering(state: State) -> AnyView {
                 <Slider label="Sample clusters" value=state.samples.clusters range=up_to(state, Side::Samples, 1000) logarithmic=true />
             </Show>
             <Toggle label="Centre each gene" value=field!(page, centres_genes) about="Colours and the sample tree then show change, not each gene's usual level." />
-            <More>
-                <Toggle label="Optimal leaf order" value=field!(page, optimal_order) about="Flips branches so that neighbours are most alike. The tree itself is unchanged." />
-                {starts(field!(page, k_means))}
-            </More>
+            <More>{later!(|state: State| rare(state))}</More>
         </Section>
     }
     .into_any()
+}
+
+fn rare(State { page, .. }: State) -> impl IntoView {
+    view! {
+        <Toggle label="Optimal leaf order" value=field!(page, optimal_order) about="Flips branches so that neighbours are most alike. The tree itself is unchanged." />
+        {starts(field!(page, k_means))}
+    }
 }
 
 pub fn starts(settings: Setting<KMeansSettings>) -> AnyView {
@@ -67,7 +73,6 @@ fn up_to(state: State, side: Side, most: usize) -> Signal<std::ops::RangeInclusi
 fn of_method(state: State, method: ClusterMethod) -> AnyView {
     let page = state.page;
     let further = match method {
-        ClusterMethod::Hierarchical => return ().into_any(),
         ClusterMethod::Fuzzy => fuzzifier(state),
         ClusterMethod::Map => view! {
             <div class="pair">
@@ -79,7 +84,7 @@ fn of_method(state: State, method: ClusterMethod) -> AnyView {
             <Slider label="Preference" value=field!(page, affinity.preference) range=0.0..=1.0 about="A quantile of the similarities. Higher gives more clusters." />
             <Slider label="Damping" value=field!(page, affinity.damping) range=0.5..=0.99 about="Raise it if the clusters do not settle." />
         }.into_any(),
-        ClusterMethod::KMeans | ClusterMethod::Medoids => ().into_any(),
+        _ => ().into_any(),
     };
     let (side, clusters) = (field!(page, side), field!(page, k_means.clusters));
     let k_slider = move || {
@@ -123,7 +128,17 @@ fn fuzzifier(state: State) -> AnyView {
 }
 
 pub fn display(state: State) -> AnyView {
-    let State { app, page, .. } = state;
+    view! {
+        <Section title="Display">
+            <More title="Order and tracks">{later!(|state: State| order_and_tracks(state))}</More>
+            <More title="Colours and scaling">{later!(|state: State| colours(state))}</More>
+        </Section>
+    }
+    .into_any()
+}
+
+fn colours(state: State) -> impl IntoView {
+    let page = state.page;
     let limits = field!(page, colour_limits);
     let rounded = |limit: f32| significant(limit.into(), 2).parse().unwrap_or(limit);
     let in_force = move || {
@@ -144,6 +159,21 @@ pub fn display(state: State) -> AnyView {
         pair.map(|pair| pair[0], |pair, low| pair[0] = low),
         pair.map(|pair| pair[1], |pair, high| pair[1] = high),
     ];
+    view! {
+        <Choose label="Colours" value=field!(page, palette) />
+        <Toggle label="Colour by z-score" value=field!(page, scales_genes) about="Gives every gene the same range, so a flat gene's noise looks as strong as a real change." />
+        <Toggle label="Set the colour limits" value=has_limits />
+        <Show when=move || has_limits.get()>
+            <div class="pair">
+                <Number label="Lowest" value=low range=-1e15..=1e15 />
+                <Number label="Highest" value=high range=-1e15..=1e15 />
+            </div>
+        </Show>
+    }
+}
+
+fn order_and_tracks(state: State) -> impl IntoView {
+    let State { app, page, .. } = state;
     let tracks = field!(page, tracks);
     let toggle = move |(side, name): (Side, String)| {
         let (label, key) = (name.clone(), name.clone());
@@ -169,26 +199,10 @@ pub fn display(state: State) -> AnyView {
         )
     };
     view! {
-        <Section title="Display">
-            <More title="Order and tracks">
-                {order(state, "Order of genes", Side::Genes, field!(page, gene_order))}
-                {order(state, "Order of samples", Side::Samples, field!(page, sample_order))}
-                {toggles}
-            </More>
-            <More title="Colours and scaling">
-                <Choose label="Colours" value=field!(page, palette) />
-                <Toggle label="Colour by z-score" value=field!(page, scales_genes) about="Gives every gene the same range, so a flat gene's noise looks as strong as a real change." />
-                <Toggle label="Set the colour limits" value=has_limits />
-                <Show when=move || has_limits.get()>
-                    <div class="pair">
-                        <Number label="Lowest" value=low range=-1e15..=1e15 />
-                        <Number label="Highest" value=high range=-1e15..=1e15 />
-                    </div>
-                </Show>
-            </More>
-        </Section>
+        {order(state, "Order of genes", Side::Genes, field!(page, gene_order))}
+        {order(state, "Order of samples", Side::Samples, field!(page, sample_order))}
+        {toggles}
     }
-    .into_any()
 }
 
 fn order(state: State, label: &'static str, side: Side, order: Setting<EdgeOrder>) -> AnyView {

@@ -79,7 +79,7 @@ impl<'a> Lines<'a> {
             }
         }
         self.count += 1;
-        let text = String::from_utf8(line).expect("decoded text is UTF-8");
+        let text = crate::source::text_of(line);
         Ok(Some(Line {
             number: self.count,
             text,

@@ -4,7 +4,7 @@ mod lines;
 mod record;
 mod separator;
 mod titles;
-mod workbook;
+pub(crate) mod workbook;
 
 use std::{collections::VecDeque, io::Read};
 
@@ -16,7 +16,9 @@ pub use record::Record;
 pub(crate) use record::delimiter;
 
 use crate::{
-    Decimal, DecimalEvidence, Error, ReadOptions, Result, Separator, limits, quoted,
+    Decimal, DecimalEvidence, Error, ReadOptions, Result, Separator,
+    large_readers::large_readers,
+    limits, quoted,
     source::{self, Content, Taken},
 };
 
@@ -107,7 +109,9 @@ impl<'a> Sheet<'a> {
                 sheet.lines = Lines::new(text);
                 sheet.choose_separator()?;
             }
-            Content::Zip(bytes) => sheet.take_worksheet(workbook::read(&bytes, options)?, options),
+            Content::Zip(bytes) => {
+                sheet.take_worksheet((large_readers()?.workbook)(&bytes, options)?, options)
+            }
         }
         sheet.fill_head()?;
         Ok(sheet)

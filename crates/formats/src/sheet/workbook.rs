@@ -21,7 +21,7 @@ const CELLS_COUNTED: usize = 20_000;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub(super) struct Worksheet {
+pub(crate) struct Worksheet {
     pub name: String,
     pub all_names: Vec<String>,
     pub lines: VecDeque<Line>,
@@ -35,7 +35,7 @@ fn damaged(cause: impl Display) -> Error {
     ))
 }
 
-pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Worksheet> {
+pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Worksheet> {
     check_archive(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let all_names = workbook.sheet_names();
