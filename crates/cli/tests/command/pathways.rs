@@ -259,3 +259,26 @@ fn amounts_are_logged_and_their_variance_is_shared_out() {
         1e-6,
     );
 }
+
+#[test]
+fn sizes_that_would_exhaust_memory_are_refused() {
+    let roots = (0..20)
+        .map(|node| format!("r{node}"))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let variable = |name: &str| format!("variable {name} {{ type discrete [ 2 ] {{ y, n }}; }}\n");
+    let child = |node| {
+        variable(&format!("c{node}"))
+            + &format!("probability ( c{node} | {roots} ) {{ default 0.5, 0.5; }}\n")
+    };
+    let network: String = roots
+        .split(", ")
+        .map(variable)
+        .chain((0..1000).map(child))
+        .collect();
+    assert!(refusal(&["query", File::of(network).path()]).contains("cells in all"));
+    let cases = File::table("a b / y n / n y / y y");
+    assert!(
+        refusal(&["learn", cases.path(), "--resamples", "4000000000"]).contains("up to 100,000")
+    );
+}

@@ -134,6 +134,7 @@ fn keep(dataset: &mut Dataset, side: Side, kept: &[usize], step: &str) -> Result
 }
 
 async fn impute(dataset: &mut Dataset, neighbours: usize, context: &Context<'_>) -> Result<String> {
+    context.expect_seconds(prepare::imputing_seconds(&dataset.values))?;
     let imputed =
         prepare::impute_from_neighbours(&mut dataset.values, neighbours, &context.pool).await?;
     let oddities = [

@@ -91,7 +91,6 @@ impl Stage for Kinases {
             let scale = std::f64::consts::LN_2 / positive_median(&lengths);
             lengths.iter_mut().for_each(|length| *length *= scale);
         }
-        context.expect_seconds(3e-8 * sites.len() as f64 * lengths.len() as f64)?;
         let family = |family: &KinaseFamily| Family {
             motif: family.motif.clone(),
             members: family
@@ -101,7 +100,7 @@ impl Stage for Kinases {
                 .collect(),
         };
         let job = Assignment {
-            reversed: network.weighted.graph.reversed(),
+            graph: network.weighted.graph.clone(),
             lengths,
             families: families.iter().map(family).collect(),
             sites: sites
@@ -109,6 +108,7 @@ impl Stage for Kinases {
                 .map(|(node, site)| (*node, site.peptide.clone()))
                 .collect(),
         };
+        context.expect_seconds(job.seconds())?;
         let found = sites.into_iter().zip(job.candidates(&context.pool).await?);
         let (sites, bare): (Vec<_>, Vec<_>) = found
             .map(|((node, site), found)| (node, site.name, found))

@@ -8,7 +8,7 @@ use heatweave_science::{
     interactome::{
         Graph, Groups, Meaning, Weighted,
         girvan_newman::{Divisions, girvan_newman, girvan_newman_seconds, modularity},
-        mcl::{MclFit, MclSettings, mcl},
+        mcl::{MclFit, MclSettings, mcl, mcl_seconds},
     },
     require,
     text::{count, counted, some_names},
@@ -64,6 +64,7 @@ impl Stage for Flow {
     async fn run(&self, context: &Context<'_>) -> Result<MclFit> {
         let network = context.get(&self.0).await?;
         let weighted = network.undirected(context);
+        context.expect_seconds(mcl_seconds(&weighted.graph))?;
         let fit = mcl(
             &weighted.graph,
             &weighted.strengths(),

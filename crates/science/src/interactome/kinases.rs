@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Dijkstra, Graph, Path};
-use crate::{Error, Ordered, Pool, Result, Sharded, bulk, require};
+use crate::{Error, Pool, Result, Sharded, bulk, require};
 
 /// Textbook consensus motifs and their human kinases: family, motif, members.
 pub const FAMILIES: [(&str, &str, &str); 13] = [
@@ -157,8 +157,7 @@ pub struct Candidate {
 /// Sites to assign, each a substrate and its peptide.
 #[derive(Serialize, Deserialize)]
 pub struct Assignment {
-    /// With its arrows turned round, to search from the substrate.
-    pub reversed: Graph,
+    pub graph: Graph,
     /// −ln of each edge's probability.
     #[serde(with = "bulk")]
     pub lengths: Vec<f64>,
@@ -170,64 +169,80 @@ impl Assignment {
     /// For each site, the matching kinases that have a path to it, best first. A kinase is never
     /// its own candidate: the empty path would always win.
     pub async fn candidates(&self, pool: &Pool) -> Result<Vec<Vec<Candidate>>> {
-        pool.concat(self).await
+        let mut sites: Vec<Vec<Candidate>> = vec![Vec::new(); self.sites.len()];
+        pool.for_each(self, |found| {
+            for (site, candidate) in found {
+                sites[site].push(candidate);
+            }
+        })
+        .await?;
+        for candidates in &mut sites {
+            candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+        }
+        Ok(sites)
     }
 
-    fn rank(&self, substrate: u32, peptide: &Peptide, search: &Dijkstra) -> Vec<Candidate> {
-        let matching = self
-            .families
+    /// The rough time that [`candidates`](Self::candidates) takes on one core.
+    pub fn seconds(&self) -> f64 {
+        self.items() as f64 * self.nanoseconds_each() / 1e9
+    }
+
+    /// Searches start from these, which are far fewer than the sites of a phosphoproteome.
+    fn kinases(&self) -> impl Iterator<Item = u32> {
+        let members = self.families.iter().flat_map(|family| &family.members);
+        members.copied().unique()
+    }
+
+    /// Each site that a kinase is a candidate for, by the most telling of its motifs that match.
+    fn sites_of(&self, kinase: u32) -> Vec<(usize, Candidate)> {
+        let search = Dijkstra::finished(&self.graph, &self.lengths, kinase);
+        let motifs = self.families.iter().map(|family| &family.motif);
+        let information = motifs.map(Motif::information).collect_vec();
+        let all = (0..self.families.len())
+            .sorted_by(|&a, &b| information[b].total_cmp(&information[a]))
+            .collect_vec();
+        let mut own = all.clone();
+        own.retain(|&family| self.families[family].members.contains(&kinase));
+        let candidate = |(site, (substrate, peptide)): (usize, &(u32, Peptide))| {
+            let matches = |&&family: &&usize| self.families[family].motif.matches(peptide);
+            let (&family, &best) = (own.iter().find(matches)?, all.iter().find(matches)?);
+            let path = search
+                .path_to(&self.graph, *substrate)
+                .filter(|_| *substrate != kinase)?;
+            let motif_score = information[family] / information[best].max(f64::MIN_POSITIVE);
+            let score = motif_score * (-path.length).exp();
+            Some((
+                site,
+                Candidate {
+                    kinase,
+                    family,
+                    motif_score,
+                    path,
+                    score,
+                },
+            ))
+        };
+        self.sites
             .iter()
             .enumerate()
-            .filter(|(_, family)| family.motif.matches(peptide));
-        let most = matching
-            .clone()
-            .map(|(_, family)| family.motif.information())
-            .fold(f64::MIN_POSITIVE, f64::max);
-        let mut candidates = Vec::new();
-        for (family, Family { motif, members }) in matching {
-            for &kinase in members.iter().filter(|&&kinase| kinase != substrate) {
-                candidates.extend(search.path_to(&self.reversed, kinase).map(|mut path| {
-                    path.nodes.reverse();
-                    path.edges.reverse();
-                    let motif_score = motif.information() / most;
-                    let score = motif_score * (-path.length).exp();
-                    Candidate {
-                        kinase,
-                        family,
-                        motif_score,
-                        path,
-                        score,
-                    }
-                }));
-            }
-        }
-        let best_first = candidates.highest_first(|candidate| candidate.score);
-        best_first
-            .into_iter()
-            .unique_by(|candidate| candidate.kinase)
+            .filter_map(candidate)
             .collect()
     }
 }
 
 impl Sharded for Assignment {
-    type Output = Vec<Vec<Candidate>>;
+    type Output = Vec<(usize, Candidate)>;
 
     fn items(&self) -> usize {
-        self.sites.len()
+        self.kinases().count()
     }
 
     fn nanoseconds_each(&self) -> f64 {
-        30.0 * self.lengths.len() as f64
+        30.0 * self.lengths.len() as f64 + 100.0 * self.sites.len() as f64
     }
 
-    fn run(&self, sites: Range<usize>) -> Self::Output {
-        let substrates = self.sites[sites].chunk_by(|a, b| a.0 == b.0);
-        let ranked = substrates.flat_map(|sites| {
-            let search = Dijkstra::finished(&self.reversed, &self.lengths, sites[0].0);
-            sites
-                .iter()
-                .map(move |(substrate, peptide)| self.rank(*substrate, peptide, &search))
-        });
-        ranked.collect()
+    fn run(&self, items: Range<usize>) -> Self::Output {
+        let kinases = self.kinases().take(items.end).skip(items.start);
+        kinases.flat_map(|kinase| self.sites_of(kinase)).collect()
     }
 }

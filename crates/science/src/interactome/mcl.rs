@@ -222,6 +222,14 @@ pub struct MclFit {
     pub converged: bool,
 }
 
+/// The rough time that [`mcl`] takes on one core.
+pub fn mcl_seconds(graph: &Graph) -> f64 {
+    let edges = graph.ends().len() as f64;
+    // Past this mean degree the columns are full, and more edges add little.
+    let degree = (2.0 * edges / graph.nodes() as f64).min(40.0);
+    5e-7 * graph.nodes() as f64 * degree * degree
+}
+
 pub async fn mcl(
     graph: &Graph,
     strengths: &[f64],

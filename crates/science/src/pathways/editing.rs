@@ -7,6 +7,8 @@ use super::{
 };
 use crate::{Result, require, text::count};
 
+const MOST_CELLS_IN_ALL: usize = 2 * MOST_TABLE_CELLS;
+
 impl BayesianNetwork {
     /// A network with these parents for each variable and all states equally likely.
     pub fn uniform(variables: Vec<Variable>, parents: Vec<Vec<usize>>) -> Result<Self> {
@@ -18,9 +20,16 @@ impl BayesianNetwork {
         let mut network = Self {
             nodes: variables.into_iter().zip(parents).map(node).collect(),
         };
-        for at in 0..network.nodes.len() {
+        let sizes = (0..network.nodes.len()).map(|at| network.table_cells(at));
+        let sizes = sizes.collect::<Result<Vec<_>>>()?;
+        require!(
+            sizes.iter().map(|&size| size as u64).sum::<u64>() <= MOST_CELLS_IN_ALL as u64,
+            "The tables would have more than {} cells in all. Give the nodes fewer parents or states.",
+            count(MOST_CELLS_IN_ALL)
+        );
+        for (at, size) in sizes.into_iter().enumerate() {
             let chance = 1.0 / network.nodes[at].size() as f64;
-            network.nodes[at].table = vec![chance; network.table_cells(at)?];
+            network.nodes[at].table = vec![chance; size];
         }
         Ok(network)
     }

@@ -19,6 +19,8 @@ use crate::{
 
 /// Distances to all genes are held for at most this many at once.
 const ROWS_AT_ONCE: usize = 64;
+/// For each distance.
+const SORTING_NANOSECONDS: f64 = 5.0;
 
 /// How many gaps were filled in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,7 +50,8 @@ impl Sharded for Estimates {
     }
 
     fn nanoseconds_each(&self) -> f64 {
-        (self.genes.nanoseconds_each() + 5.0) * self.genes.profiles().values().nrows() as f64
+        (self.genes.nanoseconds_each() + SORTING_NANOSECONDS)
+            * self.genes.profiles().values().nrows() as f64
     }
 
     fn run(&self, items: Range<usize>) -> Vec<f32> {
@@ -125,6 +128,13 @@ fn weighted_mean(donors: &[(f64, f64)]) -> f32 {
             (weights + weight, sum + weight * value)
         });
     narrow(sum / weights)
+}
+
+/// The rough time that [`impute_from_neighbours`] takes on one core.
+pub fn imputing_seconds(matrix: &Matrix) -> f64 {
+    let has_gap = |gene: &ArrayView1<f32>| gene.iter().any(|value| value.is_nan());
+    let pairs = matrix.rows().into_iter().filter(has_gap).count() as f64 * matrix.nrows() as f64;
+    pairs * (Metric::Euclidean.nanoseconds_each(matrix.ncols(), true) + SORTING_NANOSECONDS) / 1e9
 }
 
 pub async fn impute_from_neighbours(

@@ -9,7 +9,7 @@ mod scale;
 mod survey;
 
 pub use filter::{Merging, merge_rows, most_variable, rows_at_level, select, sufficiently_present};
-pub use impute::{Imputed, impute_from_neighbours};
+pub use impute::{Imputed, impute_from_neighbours, imputing_seconds};
 pub use ndarray::Axis;
 pub use quantiles::normalise_quantiles;
 pub use scale::{Centre, centre, counts_per_million, fill, floor, log2, z_scores};

@@ -130,7 +130,7 @@ fn the_motif_picks_the_family_and_the_network_the_member() {
         members: members.to_vec(),
     };
     let job = Assignment {
-        reversed: undirected(&[[0, 1], [1, 2], [0, 3], [0, 4]]),
+        graph: undirected(&[[0, 1], [1, 2], [0, 3], [0, 4]]),
         lengths: [0.9, 0.9, 0.5, 0.99].map(|p: f64| -p.ln()).to_vec(),
         families: vec![family("[ST]*Q", &[0, 3, 2]), family("[ST]*Px[KR]", &[4])],
         sites: ["FDVCGSQDFES", "AAT*PAK", "AAAsPA"]

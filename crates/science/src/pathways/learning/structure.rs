@@ -11,6 +11,7 @@ use crate::{Ordered, Pool, Result, Sharded, random::stream, require, text::count
 /// Equivalent graphs differ in score by rounding alone, which must never decide between them.
 pub(super) const NEGLIGIBLE: f64 = 1e-6;
 const ROUTINELY_EXACT: usize = 12;
+const MOST_RESAMPLES: usize = 100_000;
 const MOST_EXACT: usize = 20;
 
 crate::choice! {
@@ -131,6 +132,12 @@ pub async fn learn_structure(
         "Only {complete} of the {} cases have a value for every variable. Impute the missing \
          values, or leave out the variables that have most of them.",
         count(cases.count())
+    );
+    require!(
+        settings.resamples <= MOST_RESAMPLES,
+        "{} resamples are too many. Choose up to {}.",
+        count(settings.resamples),
+        count(MOST_RESAMPLES)
     );
     let exact = match settings.search {
         Search::Automatic => variables <= ROUTINELY_EXACT,
