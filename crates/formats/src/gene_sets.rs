@@ -19,9 +19,9 @@ pub struct GeneSet {
     pub genes: Vec<String>,
 }
 
-fn rows(sheet: Sheet) -> Result<Vec<Record>> {
+fn rows(sheet: Sheet) -> impl Iterator<Item = Result<Record>> {
     let mut cells = 0;
-    let counted = |row: Result<Record>| {
+    let counted = move |row: Result<Record>| {
         cells += row.as_ref().map_or(0, |row| row.len() + 2);
         if cells > limits::TEXT_CELLS {
             Err(Error::too_many(limits::TEXT_CELLS, "cells of text"))
@@ -29,14 +29,14 @@ fn rows(sheet: Sheet) -> Result<Vec<Record>> {
             row
         }
     };
-    sheet.map(counted).collect()
+    sheet.map(counted)
 }
 
 /// Reads GMT: on each line a name, a description and the genes.
 pub fn read_gene_sets(input: impl Read) -> Result<Vec<GeneSet>> {
     let mut sheet = Sheet::open(input, &ReadOptions::default())?;
     sheet.skip_comments()?;
-    let set = |row: &Record| GeneSet {
+    let set = |row: Record| GeneSet {
         name: row.get(0).to_owned(),
         description: row.get(1).to_owned(),
         genes: row
@@ -47,7 +47,7 @@ pub fn read_gene_sets(input: impl Read) -> Result<Vec<GeneSet>> {
             .map(str::to_owned)
             .collect(),
     };
-    let sets = rows(sheet)?.iter().map(set).collect_vec();
+    let sets: Vec<_> = rows(sheet).map_ok(set).try_collect()?;
     require!(
         sets.iter().any(|set| !set.genes.is_empty()),
         "There are no gene sets here. Each line of a GMT file has a name, a description and then \
@@ -62,7 +62,7 @@ pub fn read_gene_list(input: impl Read) -> Result<Vec<String>> {
     let mut sheet = Sheet::open(input, &ReadOptions::default())?;
     sheet.skip_comments()?;
     let is_spaced = sheet.separator() == Separator::Space;
-    let rows = rows(sheet)?;
+    let rows: Vec<_> = rows(sheet).try_collect()?;
     let heading = |row: &Record| {
         let is_heading = heads_names(row.typed()) || heads_names(row.get(0));
         if is_heading {

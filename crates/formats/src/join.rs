@@ -1,6 +1,9 @@
 //! Adds a table of samples or of genes to a dataset, by name.
 
-use std::{collections::HashSet, fmt};
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+};
 
 use heatweave_science::{
     require,
@@ -104,21 +107,13 @@ pub fn join(dataset: &mut Dataset, table: &Table) -> Result<Joined> {
             examples(columns.first().map_or(&[], |column| &column.values)),
         ))
     })?;
-    let axis = if pairing.side == Side::Genes {
-        &mut dataset.genes
-    } else {
-        &mut dataset.samples
-    };
+    let axis = pairing.side.pick(&mut dataset.genes, &mut dataset.samples);
     Ok(apply(axis, &pairing, columns))
 }
 
 /// Whether the table has no header, so that its first row was taken for one.
 fn heading_is_a_name(dataset: &Dataset, pairing: &Pairing, columns: &[Track]) -> bool {
-    let axis = if pairing.side == Side::Genes {
-        &dataset.genes
-    } else {
-        &dataset.samples
-    };
+    let axis = pairing.side.pick(&dataset.genes, &dataset.samples);
     let heading = &columns[pairing.key].name;
     axis.names
         .iter()
@@ -234,7 +229,7 @@ fn apply(axis: &mut Axis, pairing: &Pairing, mut columns: Vec<Track>) -> Joined 
     });
     Joined {
         side: pairing.side,
-        tracks: aligned.filter_map(|track| add_track(axis, track)).collect(),
+        tracks: add_tracks(axis, aligned),
         matched: pairing.matched(),
         unused: unused.unique().cloned().collect(),
         key: Some(key.name.clone()),
@@ -253,11 +248,7 @@ fn join_in_order(samples: &mut Axis, table: &Table) -> Result<Joined> {
     Ok(Joined {
         side: Side::Samples,
         key: None,
-        tracks: table
-            .columns
-            .iter()
-            .filter_map(|track| add_track(samples, track.clone()))
-            .collect(),
+        tracks: add_tracks(samples, table.columns.iter().cloned()),
         matched: table.lines.len(),
         unmatched: Vec::new(),
         unused: Vec::new(),
@@ -265,17 +256,21 @@ fn join_in_order(samples: &mut Axis, table: &Table) -> Result<Joined> {
     })
 }
 
-/// Adds a track under a free name, which it returns, unless the axis has that very track.
-fn add_track(axis: &mut Axis, mut track: Track) -> Option<String> {
-    let (wanted, mut copies) = (track.name.clone(), 1);
-    while let Some(other) = axis.track(&track.name) {
-        if other.values == track.values {
-            return None;
+/// Adds tracks under free names, which it returns, except those that the axis already has.
+fn add_tracks(axis: &mut Axis, tracks: impl Iterator<Item = Track>) -> Vec<String> {
+    let key = |track: &Track| track.name.to_ascii_lowercase();
+    let mut places: HashMap<_, usize> = axis.tracks.iter().map(key).zip(0..).collect();
+    let add = |mut track: Track| {
+        let (wanted, mut copies) = (track.name.clone(), 1);
+        while let Some(&other) = places.get(&key(&track)) {
+            if axis.tracks[other].values == track.values {
+                return None;
+            }
+            copies += 1;
+            track.name = format!("{wanted} ({copies})");
         }
-        copies += 1;
-        track.name = format!("{wanted} ({copies})");
-    }
-    let name = track.name.clone();
-    axis.tracks.push(track);
-    Some(name)
+        places.insert(key(&track), axis.tracks.len());
+        Some(axis.tracks.push_mut(track).name.clone())
+    };
+    tracks.filter_map(add).collect()
 }

@@ -1,10 +1,11 @@
 //! From names as people type them to rows.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::OnceLock};
 
 use heatweave_science::text::{counted, some_names};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::{Axis, Track, plain_heading};
 
@@ -13,12 +14,14 @@ use crate::{Axis, Track, plain_heading};
 #[derive(Clone, Debug, Default)]
 pub struct Lookup {
     exact: Index,
-    any_case: Index,
     symbols: Index,
-    respelled: Index,
+    /// These two are made when a name is first not found as typed.
+    any_case: OnceLock<Index>,
+    respelled: OnceLock<Index>,
 }
 
-type Index = HashMap<String, Vec<usize>>;
+/// Nearly every name has one row, which then takes no allocation.
+type Index = HashMap<Box<str>, SmallVec<[usize; 2]>>;
 
 /// The outcome of looking up a list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,7 +79,7 @@ impl Axis {
 }
 
 fn add(index: &mut Index, key: String, row: usize) {
-    let rows = index.entry(key).or_default();
+    let rows = index.entry(key.into()).or_default();
     if rows.last() != Some(&row) {
         rows.push(row);
     }
@@ -146,17 +149,42 @@ impl Lookup {
     }
 
     pub fn of_names(names: &[impl AsRef<str>]) -> Self {
-        let mut lookup = Self::default();
-        for (row, name) in names.iter().map(AsRef::as_ref).enumerate() {
-            add(&mut lookup.exact, name.to_owned(), row);
-            add(&mut lookup.any_case, name.to_lowercase(), row);
-            add(&mut lookup.respelled, respell(name), row);
+        let mut exact = Index::with_capacity(names.len());
+        for (row, name) in names.iter().enumerate() {
+            add(&mut exact, name.as_ref().to_owned(), row);
         }
-        // A respelling that fits two different names fits neither.
-        lookup
-            .respelled
-            .retain(|_, rows| rows.iter().map(|&row| names[row].as_ref()).all_equal());
-        lookup
+        Self {
+            exact,
+            ..Self::default()
+        }
+    }
+
+    fn any_case(&self) -> &Index {
+        self.any_case.get_or_init(|| {
+            let mut index = Index::with_capacity(self.exact.len());
+            for (name, rows) in &self.exact {
+                index
+                    .entry(name.to_lowercase().into())
+                    .or_default()
+                    .extend_from_slice(rows);
+            }
+            index.values_mut().for_each(|rows| rows.sort_unstable());
+            index
+        })
+    }
+
+    fn respelled(&self) -> &Index {
+        self.respelled.get_or_init(|| {
+            let mut index = Index::with_capacity(self.exact.len());
+            for (name, rows) in &self.exact {
+                // A respelling that fits two different names fits neither.
+                index
+                    .entry(respell(name).into())
+                    .and_modify(SmallVec::clear)
+                    .or_insert_with(|| rows.clone());
+            }
+            index
+        })
     }
 
     /// The rows of this name or symbol, in order; none if it is unknown.
@@ -165,12 +193,12 @@ impl Lookup {
         let get = |index, key: &str| Index::get(index, key).filter(|_| !key.is_empty());
         let by_case = || {
             let lower = name.to_lowercase();
-            get(&self.any_case, &lower).or_else(|| get(&self.symbols, &lower))
+            get(self.any_case(), &lower).or_else(|| get(&self.symbols, &lower))
         };
         let found = get(&self.exact, name)
             .or_else(by_case)
-            .or_else(|| get(&self.respelled, &respell(name)));
-        found.map_or(&[], Vec::as_slice)
+            .or_else(|| get(self.respelled(), &respell(name)));
+        found.map_or(&[], SmallVec::as_slice)
     }
 
     pub fn find_all(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Found {

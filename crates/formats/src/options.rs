@@ -78,7 +78,7 @@ pub struct Reading {
 impl fmt::Display for Reading {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match (self.format, &self.options.sheet) {
-            (_, Some(sheet)) => write!(out, "Excel sheet {}", crate::quoted(sheet)),
+            (_, Some(sheet)) => write!(out, "the sheet {}", crate::quoted(sheet)),
             (Format::Table, _) => write!(out, "{}-separated", self.options.separator.id()),
             (Format::Gct, _) => out.write_str("GCT"),
             (Format::GeoSeries, _) => out.write_str("a GEO series matrix"),

@@ -1,14 +1,15 @@
 //! Rankings and gold standards: lists of a regulator, a target and perhaps a value.
 
-use std::{collections::HashMap, io::Read};
+use std::io::Read;
 
 use heatweave_science::{require, text::counted};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Decimal, Names, ReadOptions, Record, Result, Sheet, heads_names, is_number, is_word,
-    parse_number, plain_heading,
+    Decimal, ReadOptions, Record, Result, Sheet, heads_names, is_number, is_word,
+    network::Builder,
+    parse_number,
+    vocabulary::{among, listed, names_summary},
 };
 
 const SOURCES: &str = "regulator regulators regulatorygene regulatorgene tf tfs transcriptionfactor factor source sourcegene from cause parent";
@@ -56,14 +57,14 @@ pub fn read_gold_standard(input: impl Read, options: &ReadOptions) -> Result<Nam
     let gold = read(input, options, |row, column| {
         let mark = row.get(column);
         match parse_number(mark, Decimal::Auto) {
-            _ if mark.is_empty() || is_among(RELATIONS, &mark.to_lowercase()) => Ok(true),
+            _ if mark.is_empty() || is_relation(mark) => Ok(true),
             Some(value) if value.is_nan() => Err(row.error(
                 column,
                 "",
                 "does not say whether the edge is true. Write 1 or 0, or remove the line.",
             )),
             Some(value) => Ok(value != 0.0),
-            None => Ok(!is_among("false no f n", &mark.to_lowercase())),
+            None => Ok(!among(mark, "false no f n")),
         }
     })?;
     require!(
@@ -73,8 +74,8 @@ pub fn read_gold_standard(input: impl Read, options: &ReadOptions) -> Result<Nam
     Ok(gold)
 }
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|other| other == word)
+fn is_relation(cell: &str) -> bool {
+    listed(&cell.to_lowercase(), RELATIONS)
 }
 
 /// `is_edge` judges each row by its column of values.
@@ -85,14 +86,17 @@ fn read(
 ) -> Result<NamedEdges> {
     let mut sheet = Sheet::open(input, options)?;
     sheet.skip_titles()?;
-    let has_header =
-        options.header == Names::Yes || options.header == Names::Auto && starts_with_header(&sheet);
-    let header = has_header.then(|| sheet.remove(0)).flatten();
+    let header = sheet.take_header(options.header, starts_with_header);
     let (ends, value) = columns(&sheet, header.as_ref());
-    let mut read = NamedEdges::default();
-    let mut positions: HashMap<String, u32> = HashMap::new();
+    let mut builder = Builder::default();
     let mut row = Record::default();
     while sheet.read(&mut row)? {
+        if names_summary(row.get(0)) && ends.iter().any(|&end| row.get(end).is_empty()) {
+            sheet
+                .notices
+                .push(format!("Set aside line {}, which is no edge.", row.line));
+            continue;
+        }
         if ends.iter().any(|&end| row.get(end).is_empty()) {
             let filled = row.iter().position(|cell| !cell.is_empty()).unwrap_or(0);
             return Err(row.error(
@@ -101,23 +105,20 @@ fn read(
                 "is not part of a pair. Each line needs a regulator and then its target.",
             ));
         }
-        let edge = ends.map(|end| {
-            positions.get(row.get(end)).copied().unwrap_or_else(|| {
-                positions.insert(row.get(end).to_owned(), read.names.len() as u32);
-                read.names.push(row.get(end).to_owned());
-                read.names.len() as u32 - 1
-            })
-        });
+        let edge = ends.map(|end| builder.node(row.get(end)));
         if is_edge(&row, value)? {
-            read.edges.push(edge);
+            builder.link(edge)?;
         }
     }
     require!(
-        !read.names.is_empty(),
+        !builder.list.nodes.names.is_empty(),
         "The file has no edges. Each line needs a regulator and then its target."
     );
-    read.notices = sheet.notices;
-    Ok(read)
+    Ok(NamedEdges {
+        names: builder.list.nodes.names,
+        edges: builder.list.ends,
+        notices: sheet.notices,
+    })
 }
 
 fn starts_with_header(sheet: &Sheet) -> bool {
@@ -128,34 +129,34 @@ fn starts_with_header(sheet: &Sheet) -> bool {
     let heads_end = |cell: &str| {
         let is_known = [SOURCES, TARGETS, EITHER_END]
             .iter()
-            .any(|words| is_among(words, &plain_heading(cell)));
+            .any(|words| among(cell, words));
         is_known || heads_names(cell)
     };
     let heads_numbers = |(column, cell): (usize, &str)| {
         is_word(cell) && body().all(|row| is_number(row.get(column)))
     };
+    let recurs = |end| {
+        is_word(first.get(end)) && body().any(|row| row.iter().any(|cell| cell == first.get(end)))
+    };
     // TF is also a gene, so one such word is not enough.
     let names_ends = first.iter().filter(|cell| heads_end(cell)).count() >= 2;
-    let is_marked = is_among(RELATIONS, &first.get(2).to_lowercase());
+    let is_marked = is_relation(first.get(2));
     (names_ends && !first.has_numbers() && !is_marked)
-        || body().next().is_some() && first.iter().enumerate().any(heads_numbers)
+        || body().next().is_some()
+            && !(0..2).any(recurs)
+            && first.iter().enumerate().any(heads_numbers)
 }
 
 /// The columns of the regulator and the target, and of the value.
 fn columns(sheet: &Sheet, header: Option<&Record>) -> ([usize; 2], usize) {
-    let headings = sheet
-        .headings(header)
-        .iter()
-        .map(|heading| plain_heading(heading))
-        .collect_vec();
+    let headings = sheet.headings(header);
     let rows = || sheet.head().iter();
     let headed = |words, taken: &[usize]| {
-        (0..headings.len()).find(|at| is_among(words, &headings[*at]) && !taken.contains(at))
+        (0..headings.len()).find(|at| among(&headings[*at], words) && !taken.contains(at))
     };
     // R and pandas write the rows' numbers first.
     let is_numbered = headings.len() > 2 && header.is_some() && headings[0].is_empty();
-    let is_sif =
-        headings.len() == 3 && rows().all(|row| is_among(RELATIONS, &row.get(1).to_lowercase()));
+    let is_sif = headings.len() == 3 && rows().all(|row| is_relation(row.get(1)));
     let first = usize::from(is_numbered);
     let ends = match (headed(SOURCES, &[]), headed(TARGETS, &[])) {
         (Some(source), Some(target)) if !is_sif || target != 1 => [source, target],
@@ -173,6 +174,8 @@ fn columns(sheet: &Sheet, header: Option<&Record>) -> ([usize; 2], usize) {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     fn spelled(read: NamedEdges) -> String {
@@ -190,6 +193,8 @@ mod tests {
             "\"regulatoryGene\" \"targetGene\" \"weight\"\n\"1\" \"TF\" \"B\" 0.9\n\"2\" \"B\" \"C\" 0.5",
             "rank\tTarget\tRegulator\n1\tB\tTF\n2\tC\tB",
             "TF B\nB C",
+            "TF\tB\tabout 1\nB\tC\t0.5",
+            "TF\tB\t0.9\nB\tC\t0.5\nTotal\t\t1.4",
             "TF\tactivates\tB\nB\trepresses\tC",
         ] {
             let ranking = read_ranking(file.as_bytes(), &ReadOptions::default()).unwrap();

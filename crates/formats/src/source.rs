@@ -18,12 +18,11 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// How much of a file names its encoding.
 const OPENING_BYTES: u64 = 1 << 20;
 
+pub(crate) const ZIP: &[u8] = b"PK\x03\x04";
+const OLD_EXCEL: &[u8] = b"\xD0\xCF\x11\xE0";
+
 /// Files that people mistake for tables: how each starts, and what it is.
-const NOT_TEXT: [(&[u8], &str); 8] = [
-    (
-        b"\xD0\xCF\x11\xE0",
-        "an old or password-protected Excel workbook",
-    ),
+const NOT_TEXT: [(&[u8], &str); 7] = [
     (b"\x89HDF", "an HDF5 file, such as GCTX, loom or h5ad"),
     (b"X\n\0\0", "saved R data"),
     (b"RDX3\n", "saved R data"),
@@ -125,7 +124,7 @@ pub(crate) fn open<'a>(input: Box<dyn Read + 'a>, taken: &Taken) -> Result<Conte
     };
 
     let start = opening(&mut unpacked, OPENING_BYTES)?;
-    if start.starts_with(b"PK\x03\x04") {
+    if start.starts_with(ZIP) || start.starts_with(OLD_EXCEL) {
         return hold(Cursor::new(start).chain(unpacked)).map(Content::Zip);
     }
     if let Some((_, kind)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {

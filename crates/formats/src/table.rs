@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Decimal, Error, Names, ReadOptions, Record, Result, Sheet, Track, cls, heads_names, is_number,
-    limits, number::Tally, plain_heading, quoted, vocabulary::names_summary,
+    Decimal, Error, ReadOptions, Record, Result, Separator, Sheet, Track, cls, heads_names,
+    is_number, is_word, limits, number::Tally, plain_heading, quoted, vocabulary::names_summary,
 };
 
 /// Columns of text, equally long. Missing values are empty, and numbers have a decimal point.
@@ -60,16 +60,12 @@ pub(crate) fn heading_or_number(heading: &str, column: usize) -> String {
 
 /// Reads any table, with or without a column of names. A column with no heading is "column 3".
 pub fn read_table(input: impl Read, options: &ReadOptions) -> Result<Table> {
-    read_sheet(Sheet::open(input, options)?, options.header)
-}
-
-fn read_sheet(mut sheet: Sheet, header: Names) -> Result<Table> {
+    let mut sheet = Sheet::open(input, options)?;
     if let Some(classes) = cls::read(&sheet) {
         return classes;
     }
     sheet.skip_titles()?;
-    let has_header = header == Names::Yes || header == Names::Auto && starts_with_header(&sheet);
-    let header = has_header.then(|| sheet.remove(0)).flatten();
+    let header = sheet.take_header(options.header, starts_with_header);
     require!(
         !sheet.head().is_empty(),
         "The table has no rows. Check that all of it was copied."
@@ -89,7 +85,7 @@ fn read_sheet(mut sheet: Sheet, header: Names) -> Result<Table> {
             .collect(),
         ..Table::default()
     };
-    if has_header
+    if header.is_some()
         && starts_with_units(&sheet)
         && let Some(units) = sheet.remove(0)
     {
@@ -123,55 +119,46 @@ fn read_sheet(mut sheet: Sheet, header: Names) -> Result<Table> {
     Ok(table)
 }
 
-/// True unless the first row has numbers wherever the others do.
-fn starts_with_header(sheet: &Sheet) -> bool {
+/// Each cell of the first row, with a tally of the cells below it.
+fn above_columns<'a>(sheet: &'a Sheet) -> Vec<(&'a str, Tally)> {
     let rows = sheet.head().iter().collect_vec();
     let Some((first, body)) = rows.split_first() else {
-        return false;
+        return Vec::new();
     };
-    let tallies = Tally::of_columns(body, first.len());
-    let numeric = first
+    first
         .iter()
-        .zip(tallies)
-        .filter(|(_, tally)| tally.numbers > tally.words);
-    let Tally { numbers, words } = Tally::of(numeric.map(|(cell, _)| cell));
-    heads_names(first.get(0)) || first.get(0).is_empty() || numbers == 0 || words > 0
+        .zip(Tally::of_columns(body, first.len()))
+        .collect()
+}
+
+/// True unless the first row has numbers wherever the others do.
+fn starts_with_header(sheet: &Sheet) -> bool {
+    let cells = above_columns(sheet);
+    let numeric = cells
+        .iter()
+        .filter(|(_, below)| below.numbers > below.words);
+    let Tally { numbers, words } = Tally::of(numeric.map(|(cell, _)| *cell));
+    let is_corner = |(cell, _): &(&str, _)| heads_names(cell) || cell.is_empty();
+    cells.first().is_some_and(is_corner) || numbers == 0 || words > 0
 }
 
 /// A row with no number that has only words such as "(days)", or dashes, above columns of numbers.
 fn starts_with_units(sheet: &Sheet) -> bool {
-    let rows = sheet.head().iter().collect_vec();
-    let Some((first, body)) = rows.split_first() else {
-        return false;
+    let cells = above_columns(sheet);
+    let is_unit = |&(cell, below): &(&str, Tally)| {
+        below.numbers > 0 && below.words == 0 && (cell == "-" || is_word(cell))
     };
-    let tallies = Tally::of_columns(body, first.len());
-    let numeric = first
-        .iter()
-        .zip(&tallies)
-        .filter(|(_, tally)| tally.numbers > 0 && tally.words == 0);
-    let cells = numeric.map(|(cell, _)| cell).collect_vec();
-    let is_unit = |cell: &&str| *cell == "-" || crate::is_word(cell);
-    let names_nothing = first
-        .iter()
-        .zip(&tallies)
-        .all(|(cell, tally)| tally.words == 0 || !crate::is_word(cell));
-    !first.iter().any(is_number) && names_nothing && cells.iter().any(is_unit) && first.len() > 1
+    let is_data =
+        |&(cell, below): &(&str, Tally)| is_number(cell) || below.words > 0 && is_word(cell);
+    cells.len() > 1 && cells.iter().any(is_unit) && !cells.iter().any(is_data)
 }
 
 impl Table {
     fn drop_total(&mut self) {
-        let last = self.columns[0]
-            .values
-            .last()
-            .filter(|name| names_summary(name));
-        if let Some(name) = last.filter(|name| {
-            self.columns[0]
-                .values
-                .iter()
-                .filter(|other| other == name)
-                .count()
-                == 1
-        }) {
+        if let Some((name, others)) = self.columns[0].values.split_last()
+            && names_summary(name)
+            && !others.contains(name)
+        {
             self.notices
                 .push(format!("Set aside the last row, {}.", quoted(name)));
             self.lines.pop();
@@ -194,7 +181,7 @@ impl Table {
         let mark = match evidence.decide() {
             // Whole numbers in one column say nothing about the points in another.
             Err(Error::AmbiguousDecimal { value, .. })
-                if value.contains('.') && sheet.separator() != crate::Separator::Semicolon =>
+                if value.contains('.') && sheet.separator() != Separator::Semicolon =>
             {
                 Decimal::Point
             }

@@ -6,9 +6,14 @@ pub fn plain_heading(heading: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
+/// Whether a word is one of some that have spaces between them.
+pub(crate) fn listed(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|other| other == word)
+}
+
+/// Whether a heading, made plain, is one of some words.
 pub(crate) fn among(heading: &str, words: &str) -> bool {
-    let plain = plain_heading(heading);
-    words.split_whitespace().any(|word| word == plain)
+    listed(&plain_heading(heading), words)
 }
 
 /// Heads a column of names: "gene", "ID_REF", "Ensembl gene ID", "Sample name".

@@ -4,15 +4,21 @@ mod distances;
 mod motifs;
 mod sequences;
 
+use std::collections::HashMap;
+
 use heatweave_science::{
     choice,
     distance::{Categories, DistanceMatrix},
     require,
     sequences::Motif,
 };
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Line, Lines, ReadOptions, Result, Sheet, Track, heads_names, is_number, read_table};
+use crate::{
+    Line, Lines, Names, ReadOptions, Record, Result, Sheet, Track, heads_names, is_number, is_word,
+    read_table,
+};
 
 choice! {
     pub enum ItemFormat {
@@ -69,8 +75,12 @@ pub fn read_items(bytes: &[u8], format: ItemFormat, options: &ReadOptions) -> Re
         !sheet.head().is_empty(),
         "There is nothing here. Give distances, categories, sequences or motifs."
     );
-    let is_numeric =
-        |row: &crate::Record| !row.iter().skip(1).any(crate::is_word) && row.iter().any(is_number);
+    // A square of numbers may have its names last, or remarks beside it.
+    let square = sheet.head().len().saturating_sub(1).max(3);
+    let is_numeric = |row: &Record| {
+        let numbers = row.iter().filter(|cell| is_number(cell)).count();
+        numbers > 0 && !row.iter().skip(1).any(is_word) || (square..=square + 1).contains(&numbers)
+    };
     let numeric_rows = sheet.head().iter().filter(|row| is_numeric(row)).count();
     if format == ItemFormat::Distances
         || format == ItemFormat::Auto && 2 * numeric_rows >= sheet.head().len()
@@ -96,10 +106,10 @@ fn read_categories(bytes: &[u8], options: &ReadOptions) -> Result<Items> {
     let table = read_table(bytes, options)?;
     let (mut columns, mut notices) = (table.columns, table.notices);
     let has_names = match options.row_names {
-        crate::Names::Auto => columns.first().is_some_and(|first| {
-            heads_names(&first.name) || itertools::Itertools::all_unique(&mut first.values.iter())
-        }),
-        stated => stated == crate::Names::Yes,
+        Names::Auto => columns
+            .first()
+            .is_some_and(|first| heads_names(&first.name) || first.values.iter().all_unique()),
+        stated => stated == Names::Yes,
     };
     require!(
         columns.len() > usize::from(has_names),
@@ -115,7 +125,7 @@ fn read_categories(bytes: &[u8], options: &ReadOptions) -> Result<Items> {
     };
     let mut codes = vec![Vec::with_capacity(columns.len()); names.len()];
     for column in &mut columns {
-        let mut levels = std::collections::HashMap::from([(String::new(), (0, String::new()))]);
+        let mut levels = HashMap::from([(String::new(), (0, String::new()))]);
         for (codes, value) in codes.iter_mut().zip(&mut column.values) {
             let next = levels.len() as u32;
             let (code, spelling) = levels

@@ -106,12 +106,7 @@ pub fn read_annotations(bytes: &[u8]) -> Result<Vec<GeneSet>> {
         return read_gene_sets(bytes);
     }
     sheet.skip_titles()?;
-    let header = sheet
-        .head()
-        .front()
-        .is_some_and(is_header)
-        .then(|| sheet.remove(0))
-        .flatten();
+    let header = sheet.take_first_if(is_header);
     let headings = sheet.headings(header.as_ref());
     let names = headings
         .iter()

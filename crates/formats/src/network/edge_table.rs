@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{Builder, weights::weight_heading};
 use crate::{
-    Error, Record, Result, Sheet, heads_names, is_number, is_word, plain_heading, quoted,
+    Error, Names, Record, Result, Sheet, heads_names, is_number, is_word, plain_heading, quoted,
     vocabulary::{among, names_summary},
 };
 
@@ -19,7 +19,7 @@ const RELATIONS: &str = "pp pd pr rc cr gl pm mp ppi interacts interactswith int
     inhibits represses regulates phosphorylates";
 
 /// Which end a heading names, if any: "source", "Gene A", "protein2", "target_id".
-fn end_named(heading: &str) -> Option<usize> {
+pub(super) fn end_named(heading: &str) -> Option<usize> {
     let plain = plain_heading(heading);
     let endings = [
         "",
@@ -201,8 +201,9 @@ fn weight_column(
 
 pub(super) fn read(mut sheet: Sheet, wanted: Option<&str>, builder: &mut Builder) -> Result<()> {
     sheet.skip_titles()?;
-    let has_header = starts_with_header(&sheet.head().iter().collect_vec());
-    let header = has_header.then(|| sheet.remove(0)).flatten();
+    let is_header = |sheet: &Sheet| starts_with_header(&sheet.head().iter().collect_vec());
+    let header = sheet.take_header(Names::Auto, is_header);
+    let has_header = header.is_some();
     let mut headings = sheet.headings(header.as_ref());
     let widest = sheet.head().iter().map(Record::extent).max().unwrap_or(0);
     headings.resize(widest.max(headings.len()).max(2), String::new());

@@ -4,13 +4,18 @@ use heatweave_science::{
     interactome::kinases::{Motif, Peptide},
     require,
 };
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::edge_table::end_named;
 use crate::{
-    Error, Names, ReadOptions, Record, Result, Sheet, Track, read_table, vocabulary::among,
+    Error, Names, ReadOptions, Record, Result, Sheet, Track, is_number, quoted, read_table,
+    vocabulary::among,
 };
 
 const GOLD: &str = "gold goldstandard standard label class truth known interacts";
+/// More different numbers than this are measurements, not the codes of categories.
+const MOST_CODES: usize = 12;
 
 /// Pairs of proteins, what each source says about them, and which are gold standards.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +61,20 @@ pub fn read_evidence(bytes: &[u8]) -> Result<Evidence> {
             "is neither positive, negative nor empty.",
         )),
     };
+    let is_end = |column: &Track, end: usize| {
+        end_named(&column.name) == Some(end) || among(&column.name, ["a", "b"][end])
+    };
+    let proteins = [0, 1].map(|end| {
+        let named = table
+            .columns
+            .iter()
+            .position(|column| is_end(column, end) && column.numbers().is_none());
+        table.columns.remove(named.unwrap_or(0)).values
+    });
+    table
+        .columns
+        .iter()
+        .try_for_each(|source| check_numbers(source, &table.lines))?;
     Ok(Evidence {
         gold: column
             .values
@@ -63,23 +82,34 @@ pub fn read_evidence(bytes: &[u8]) -> Result<Evidence> {
             .zip(&table.lines)
             .map(class)
             .collect::<Result<_>>()?,
-        proteins: [(); 2].map(|()| table.columns.remove(0).values),
+        proteins,
         sources: table.columns,
         notices: table.notices,
     })
+}
+
+/// Refuses a word among measurements, which would otherwise make a category of each of them.
+fn check_numbers(source: &Track, lines: &[usize]) -> Result<()> {
+    let is_stray = |value: &&String| !value.is_empty() && !value.parse().is_ok_and(f64::is_finite);
+    let Some((row, word)) = source.values.iter().find_position(is_stray) else {
+        return Ok(());
+    };
+    let numbers = source.values.iter().filter(|value| is_number(value));
+    require!(
+        numbers.unique().nth(MOST_CODES).is_none(),
+        "Line {}: {} in the column {} is not a number. Correct it, or leave it empty.",
+        lines[row],
+        quoted(word),
+        source.name
+    );
+    Ok(())
 }
 
 /// The rows of a small table, less a header that has one of these words.
 fn rows(bytes: &[u8], headings: &str) -> Result<Vec<Record>> {
     let mut sheet = Sheet::open(bytes, &ReadOptions::default())?;
     sheet.skip_titles()?;
-    if sheet
-        .head()
-        .front()
-        .is_some_and(|row| row.iter().any(|cell| among(cell, headings)))
-    {
-        sheet.remove(0);
-    }
+    sheet.take_first_if(|row| row.iter().any(|cell| among(cell, headings)));
     sheet.collect()
 }
 

@@ -125,9 +125,7 @@ pub(super) fn is_mitab(row: &Record) -> bool {
 pub(super) fn read_mitab(mut sheet: Sheet, builder: &mut Builder) -> Result<()> {
     sheet.skip_comments()?;
     let is_header = |row: &Record| row.len() >= MITAB_COLUMNS && !row.typed().contains(':');
-    if sheet.head().front().is_some_and(is_header) {
-        sheet.remove(0);
-    }
+    sheet.take_first_if(is_header);
     let (mut experiments, mut labels, mut negatives) = (Experiments::default(), Vec::new(), 0);
     let mut row = Record::default();
     while sheet.read(&mut row)? {

@@ -71,13 +71,13 @@ pub struct EdgeList {
 
 /// Numbers the nodes as they come.
 #[derive(Default)]
-struct Builder {
-    list: EdgeList,
+pub(crate) struct Builder {
+    pub list: EdgeList,
     numbers: HashMap<String, u32>,
 }
 
 impl Builder {
-    fn node(&mut self, name: &str) -> u32 {
+    pub fn node(&mut self, name: &str) -> u32 {
         if let Some(&number) = self.numbers.get(name) {
             return number;
         }
@@ -92,7 +92,7 @@ impl Builder {
         self.link(ends)
     }
 
-    fn link(&mut self, ends: [u32; 2]) -> Result<()> {
+    pub fn link(&mut self, ends: [u32; 2]) -> Result<()> {
         if self.list.ends.len() == limits::EDGES {
             return Err(Error::too_many(limits::EDGES, "edges"));
         }

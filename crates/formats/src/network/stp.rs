@@ -50,9 +50,8 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
                 if count > limits::ROWS {
                     return Err(Error::too_many(limits::ROWS, "nodes"));
                 }
-                builder.list.nodes.names = (1..=count.max(nodes))
-                    .map(|node| node.to_string())
-                    .collect();
+                let names = (nodes + 1..=count).map(|node| node.to_string());
+                builder.list.nodes.names.extend(names);
                 builder.list.prizes.resize(count.max(nodes), 0.0);
             }
             ("graph", [what @ "edges", count]) | ("terminals", [what @ "terminals", count]) => {

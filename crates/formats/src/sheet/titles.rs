@@ -4,7 +4,7 @@ use heatweave_science::text::{counted, some_names};
 use itertools::Itertools;
 
 use super::{Record, Sheet, commonest, is_remark};
-use crate::{Result, Separator, heads_names, quoted};
+use crate::{Names, Result, Separator, heads_names, quoted};
 
 const MOST_TITLES: usize = 50;
 
@@ -153,6 +153,17 @@ fn count_titles(rows: &[&Record], width: usize, is_workbook: bool) -> usize {
 }
 
 impl Sheet<'_> {
+    /// Takes out the first row if it is a header, as the user says or else as the reader judges.
+    pub fn take_header(&mut self, stated: Names, judge: impl Fn(&Self) -> bool) -> Option<Record> {
+        let has_header = stated == Names::Yes || stated == Names::Auto && judge(self);
+        self.head.pop_front_if(|_| has_header)
+    }
+
+    /// Takes out the first row if it is of some kind.
+    pub fn take_first_if(&mut self, suits: impl Fn(&Record) -> bool) -> Option<Record> {
+        self.head.pop_front_if(|row| suits(row))
+    }
+
     /// One heading for each column of the rows in the head, empty where there is none. R leaves
     /// the column of row names out of its header, so that the other headings stand one too early.
     pub fn headings(&self, header: Option<&Record>) -> Vec<String> {

@@ -1,4 +1,4 @@
-//! One sheet of an XLSX workbook, as tab-separated lines.
+//! One sheet of an XLSX, XLS or ODS workbook, as tab-separated lines.
 
 use std::{
     collections::VecDeque,
@@ -6,20 +6,20 @@ use std::{
     io::{self, Cursor, Read},
 };
 
-use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, open_workbook_auto_from_rs};
 use heatweave_science::{require, text::some_names};
 use zip::ZipArchive;
 
 use super::Line;
 use crate::{
     Decimal, Error, ReadOptions, Result, limits, quoted,
-    source::{check_unpacked, not_text, too_large_to_hold},
+    source::{ZIP, check_unpacked, not_text, too_large_to_hold},
 };
 
 /// Sheets are compared on their first cells only.
 const CELLS_COUNTED: usize = 20_000;
 
-type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub(crate) struct Worksheet {
     pub name: String,
@@ -36,8 +36,12 @@ fn damaged(cause: impl Display) -> Error {
 }
 
 pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Worksheet> {
-    check_archive(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    if bytes.starts_with(ZIP) {
+        check_archive(bytes)?;
+    }
+    let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
+        not_text("a ZIP archive, a document, or a workbook that is damaged or has a password")
+    })?;
     let all_names = workbook.sheet_names();
     let name = match &options.sheet {
         Some(wanted) => find_sheet(&all_names, wanted)?,
@@ -67,12 +71,7 @@ fn check_archive(bytes: &[u8]) -> Result<()> {
             return Err(damaged("a part is larger than it claims"));
         }
     }
-    match archive.index_for_name("xl/workbook.xml") {
-        Some(_) => Ok(()),
-        None => Err(not_text(
-            "a ZIP archive or a document, not an .xlsx workbook",
-        )),
-    }
+    Ok(())
 }
 
 fn find_sheet(names: &[String], wanted: &str) -> Result<String> {
@@ -88,20 +87,45 @@ fn find_sheet(names: &[String], wanted: &str) -> Result<String> {
     })
 }
 
+/// Visits up to so many of a sheet's filled cells, each with its row and column from 0.
+fn visit_cells(
+    workbook: &mut Workbook,
+    name: &str,
+    most: usize,
+    visit: &mut dyn FnMut(usize, usize, &Data) -> Result<()>,
+) -> Result<()> {
+    // Only XLSX can be read as a stream, which takes a fraction of the memory.
+    if let Sheets::Xlsx(workbook) = workbook {
+        let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+        for cell in std::iter::from_fn(|| cells.next_cell().transpose()).take(most) {
+            let cell = cell.map_err(damaged)?;
+            let ((row, column), value): (_, Data) =
+                (cell.get_position(), cell.get_value().clone().into());
+            if value != Data::Empty {
+                visit(row as usize, column as usize, &value)?;
+            }
+        }
+        return Ok(());
+    }
+    let range = workbook.worksheet_range(name).map_err(damaged)?;
+    let (top, left) = range.start().unwrap_or_default();
+    let mut cells = range.used_cells().take(most);
+    cells.try_for_each(|(row, column, value)| {
+        visit(top as usize + row, left as usize + column, value)
+    })
+}
+
 /// Passes over the notes and legends that often come first.
 fn first_large_sheet(workbook: &mut Workbook) -> Result<String> {
     let mut sizes = Vec::new();
     for sheet in workbook.sheets_metadata().to_vec() {
-        if let (SheetVisible::Visible, Ok(mut cells)) =
-            (sheet.visible, workbook.worksheet_cells_reader(&sheet.name))
-        {
-            let cells = std::iter::from_fn(|| cells.next_cell().ok().flatten()).take(CELLS_COUNTED);
-            sizes.push((
-                sheet.name,
-                cells
-                    .filter(|cell| *cell.get_value() != DataRef::Empty)
-                    .count(),
-            ));
+        if sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet {
+            let mut size = 0_usize;
+            visit_cells(workbook, &sheet.name, CELLS_COUNTED, &mut |_, _, _| {
+                size += 1;
+                Ok(())
+            })?;
+            sizes.push((sheet.name, size));
         }
     }
     require!(
@@ -121,15 +145,10 @@ fn read_lines(
     name: &str,
     mark: Decimal,
 ) -> Result<(VecDeque<Line>, bool)> {
-    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut lines, mut has_fractions) = (VecDeque::new(), false);
     let (mut line, mut next_column, mut held) = (Line::default(), 0, 0);
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        if *cell.get_value() == DataRef::Empty {
-            continue;
-        }
-        let (row, column) = cell.get_position();
-        let (number, column) = ((row as usize).saturating_add(1), column as usize);
+    visit_cells(workbook, name, usize::MAX, &mut |row, column, value| {
+        let number = row.saturating_add(1);
         if (number, column) < (line.number, next_column) || column > limits::COLUMNS {
             return Err(damaged(format_args!(
                 "the cells of row {number} are out of order"
@@ -146,36 +165,39 @@ fn read_lines(
             column - next_column.saturating_sub(1),
         ));
         next_column = column + 1;
-        has_fractions |=
-            matches!(cell.get_value(), DataRef::Float(number) if number.fract() != 0.0);
-        write_cell(&mut line.text, cell.get_value(), mark).expect("a string takes any text");
+        has_fractions |= matches!(value, Data::Float(number) if number.fract() != 0.0);
+        write_cell(&mut line.text, value, mark).expect("a string takes any text");
         if held > limits::HELD_BYTES || line.text.len() > limits::LINE_BYTES {
             return Err(too_large_to_hold());
         }
-    }
+        Ok(())
+    })?;
     lines.push_back(line);
     Ok((lines, has_fractions))
 }
 
-fn write_cell(line: &mut String, value: &DataRef, mark: Decimal) -> std::fmt::Result {
-    let one_line = |text: &str| text.replace(['\t', '\r', '\n'], " ");
+fn write_cell(line: &mut String, value: &Data, mark: Decimal) -> std::fmt::Result {
     match value {
-        DataRef::Int(number) => write!(line, "{number}"),
-        DataRef::Float(number) if mark == Decimal::Comma => {
+        Data::Int(number) => write!(line, "{number}"),
+        Data::Float(number) if mark == Decimal::Comma => {
             line.write_str(&number.to_string().replace('.', ","))
         }
-        DataRef::Float(number) => write!(line, "{number}"),
-        DataRef::SharedString(text) => line.write_str(&one_line(text)),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            line.write_str(&one_line(text))
+        Data::Float(number) => write!(line, "{number}"),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
+            let is_date = matches!(value, Data::DateTimeIso(_));
+            let shown = text
+                .split_once('T')
+                .filter(|_| is_date)
+                .map_or(&**text, |(date, _)| date);
+            line.write_str(&shown.replace(['\t', '\r', '\n'], " "))
         }
-        DataRef::Bool(truth) => line.write_str(if *truth { "TRUE" } else { "FALSE" }),
-        DataRef::DateTime(date) if date.is_datetime() && (1.0..3e6).contains(&date.as_f64()) => {
+        Data::Bool(truth) => line.write_str(if *truth { "TRUE" } else { "FALSE" }),
+        Data::DateTime(date) if date.is_datetime() && (1.0..3e6).contains(&date.as_f64()) => {
             let (year, month, day, ..) = date.to_ymd_hms_milli();
             write!(line, "{year}-{month:02}-{day:02}")
         }
-        DataRef::DateTime(span) => write!(line, "{}", span.as_f64()),
-        DataRef::Error(error) => write!(line, "{error}"),
-        DataRef::Empty => Ok(()),
+        Data::DateTime(span) => write!(line, "{}", span.as_f64()),
+        Data::Error(error) => write!(line, "{error}"),
+        Data::Empty => Ok(()),
     }
 }

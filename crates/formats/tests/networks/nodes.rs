@@ -64,6 +64,16 @@ fn annotations_come_as_a_table_as_gmt_or_as_gaf() {
 }
 
 #[test]
+fn evidence_has_its_columns_in_any_order_and_no_word_among_measurements() {
+    let evidence = read_evidence("y2h,gold,Protein B,Protein A\n1,yes,Q,P\n".as_bytes()).unwrap();
+    assert_eq!(evidence.proteins, [["P"], ["Q"]]);
+    let rows: String = (0..20).map(|row| format!("P,Q{row},1,0.{row}\n")).collect();
+    let file = format!("a,b,gold,r\nP,Q,0,about 0.3\n{rows}");
+    let refusal = read_evidence(file.as_bytes()).unwrap_err().to_string();
+    assert!(refusal.starts_with("Line 2: “about 0.3” in the column r"));
+}
+
+#[test]
 fn evidence_sites_and_families_name_what_is_wrong() {
     let evidence = read_evidence(b"a,b,Gold,y2h\nP,Q,Positive,1\nP,R,0,\nQ,R,,0\n").unwrap();
     assert_eq!(

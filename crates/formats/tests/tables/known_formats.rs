@@ -1,4 +1,4 @@
-//! GCT, GEO, featureCounts, Cluster 3.0 and XLSX.
+//! GCT, GEO, featureCounts, Cluster 3.0 and workbooks.
 
 use std::io::{Cursor, Write};
 
@@ -145,7 +145,7 @@ fn a_workbook_opens_at_its_table_or_at_the_chosen_sheet() {
     let matrix = read_with(&bytes, &ReadOptions::default()).unwrap();
     assert_eq!(shown(&matrix), "a b / g1 1.234 NaN / g2 3 4");
     assert_eq!(matrix.reading.sheets, ["Notes", "Data", "More"]);
-    assert_eq!(matrix.reading.to_string(), "Excel sheet “Data”");
+    assert_eq!(matrix.reading.to_string(), "the sheet “Data”");
     let error = |sheet: &str| {
         let options = ReadOptions {
             sheet: Some(sheet.to_owned()),
@@ -159,6 +159,40 @@ fn a_workbook_opens_at_its_table_or_at_the_chosen_sheet() {
     );
     assert_eq!(error("3"), error("more"));
     assert_says(error("Less"), &["“Less”", "Notes, Data, More"]);
+}
+
+#[test]
+fn xlsx_xls_and_ods_read_alike() {
+    for kind in ["xlsx", "xls", "ods"] {
+        let path = format!(
+            "{}/tests/fixtures/workbook.{kind}",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let matrix = read_with(std::fs::read(path).unwrap(), &ReadOptions::default()).unwrap();
+        assert_eq!(
+            shown(&matrix),
+            "a b / α-tubulin 1.234 NaN / 2021-09-07 3 -4",
+            "{kind}"
+        );
+        assert_eq!(matrix.reading.sheets, ["Notes", "Data"]);
+        assert_says(matrix.notices.concat(), &["into a date"]);
+    }
+}
+
+#[test]
+fn a_workbook_is_held_to_the_sizes_that_it_declares() {
+    let declaring = |size: u32| {
+        let mut bytes = workbook(&[("Data", "gene a / g1 1")]);
+        let entry = bytes
+            .windows(4)
+            .position(|start| start == b"PK\x01\x02")
+            .unwrap();
+        bytes[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
+        refusal(bytes)
+    };
+    assert_says(declaring(60_000_000), &["200 times"]);
+    assert_says(declaring(4_100_000_000), &["4.0 GB"]);
+    assert_says(declaring(10), &["damaged"]);
 }
 
 #[test]

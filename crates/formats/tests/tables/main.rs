@@ -2,9 +2,9 @@
 
 mod annotations;
 mod dialects;
-mod fuzz;
 mod known_formats;
 mod layouts;
+mod long_tables;
 mod refusals;
 mod writers;
 

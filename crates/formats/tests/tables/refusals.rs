@@ -54,7 +54,7 @@ fn what_is_no_table_is_called_what_it_is() {
     assert_says(refusal(""), &["no table"]);
     assert_says(refusal("gene\ta\tb\n"), &["only a header"]);
     assert_says(refusal("TP53\nMYC\n"), &["“TP53”", "no other column"]);
-    assert_says(refusal(b"\xD0\xCF\x11\xE0\xA1\xB1"), &["Excel", ".xlsx"]);
+    assert_says(refusal(b"\xD0\xCF\x11\xE0\xA1\xB1"), &["password", ".xlsx"]);
     assert_says(refusal([0, 1, 2, 3].repeat(9)), &["not text"]);
     assert_says(refusal(b"PK\x03\x04 and no more"), &["damaged"]);
     let packed = gzip(file("gene a / g1 1 / g2 2").as_bytes());
