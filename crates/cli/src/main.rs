@@ -10,8 +10,8 @@ use std::{
 };
 
 use anyhow::Context as _;
-use clap::Parser;
-use heatweave_engine::{Analysis, Context, Engine, Method, Printout, Visitor};
+use clap::{Parser, error::ContextKind};
+use heatweave_engine::{Analysis, Context, Engine, Method, Printout, Visitor, data::Step};
 use itertools::Itertools;
 
 /// Clusters, survival, networks and pathways from a table of gene expression.
@@ -91,8 +91,26 @@ async fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     }
 }
 
+/// Whether the arguments went wrong only by saying `--step help`.
+fn asks_for_steps(error: &clap::Error) -> bool {
+    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    part(ContextKind::InvalidArg).starts_with("--step ")
+        && part(ContextKind::InvalidValue) == "help"
+}
+
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if asks_for_steps(&error) => {
+            let line = |step: Step| {
+                let [_, label, purpose] = step.words();
+                format!("{:24}{label}. {purpose}", step.spelled())
+            };
+            println!("{}", Step::all().map(line).join("\n"));
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
     match pollster::block_on(execute(&arguments)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

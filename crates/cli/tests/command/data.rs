@@ -94,6 +94,13 @@ fn repeated_genes_merge_on_request() {
 }
 
 #[test]
+fn the_steps_are_listed_on_request() {
+    let (list, notices) = crate::succeed(&["table", "--step", "help"]);
+    assert!(list.contains("\nmost-variable=1000      Keep the most variable genes."));
+    assert_eq!(notices, "");
+}
+
+#[test]
 fn a_step_that_cannot_work_says_why() {
     let file = File::table("gene a b / g1 -1 2");
     let cases = [
@@ -101,7 +108,7 @@ fn a_step_that_cannot_work_says_why() {
         ("min-mean=9", "leaves no gene"),
         ("most-variable=0", "from 1"),
         ("name-by-symbol", "no symbols"),
-        ("help", "most-variable=1000"),
+        ("nonsense", "most-variable=1000"),
         ("cpm=2", "write this step as cpm"),
     ];
     for (step, cause) in cases {

@@ -32,7 +32,7 @@ fn text(lesson: &str) -> String {
     fs::read_to_string(format!("{ASSETS}/lessons/{lesson}.md")).unwrap()
 }
 
-fn blocks(text: &str) -> Result<Vec<Block>> {
+pub fn blocks(text: &str) -> Result<Vec<Block>> {
     Ok(run(&Lesson {
         text: text.to_owned(),
     })?

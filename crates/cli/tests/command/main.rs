@@ -3,12 +3,14 @@
 mod cluster;
 mod data;
 mod engine;
+mod fuzz;
 mod interactome;
 mod learn;
 mod pages;
 mod pathways;
 mod project;
 mod regulation;
+mod reproduce;
 mod survival;
 mod tree;
 

@@ -1,6 +1,31 @@
-use std::fs;
+use std::{
+    fs,
+    io::{Cursor, Write},
+};
+
+use serde_json::{Value, json};
+use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{File, refusal, succeed};
+
+pub fn source(name: &str) -> Value {
+    json!({"file": name, "name": name})
+}
+
+/// A project file as docs/projects.md describes it.
+pub fn packed(project: &Value, files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, content: &str| {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    };
+    let document = json!({"format": "heatweave-project", "version": 1, "project": project});
+    add("project.json", &document.to_string());
+    for (name, content) in files {
+        add(&format!("files/{name}"), content);
+    }
+    zip.finish().unwrap().into_inner()
+}
 
 fn fixture(name: &str) -> String {
     format!(
@@ -43,4 +68,26 @@ fn a_newer_or_damaged_project_is_refused() {
     let mut bytes = fs::read(fixture("format-1")).unwrap();
     bytes[100] ^= 0xff;
     assert!(refused(File::of(bytes).path()).contains("damaged"));
+}
+
+#[test]
+fn a_project_is_held_to_the_sizes_that_it_declares() {
+    let out = tempfile::tempdir().unwrap();
+    let declaring = |size: u32| {
+        let mut bytes = packed(&json!({}), &[]);
+        let entry = bytes
+            .windows(4)
+            .position(|start| start == b"PK\x01\x02")
+            .unwrap();
+        bytes[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
+        refusal(&[
+            "run",
+            File::of(bytes).path(),
+            "--out",
+            out.path().to_str().unwrap(),
+        ])
+    };
+    assert!(declaring(2_000_000_000).contains("unpacks to too much"));
+    assert!(declaring(1_000_000_000).contains("damaged"));
+    assert!(declaring(10).contains("damaged"));
 }

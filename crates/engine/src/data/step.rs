@@ -81,6 +81,18 @@ impl Step {
         ),
     ];
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::MENU
+            .iter()
+            .flat_map(|(_, steps)| steps.iter().copied())
+    }
+
+    /// As on the command line: "log2=1".
+    pub fn spelled(self) -> String {
+        let amount = self.amount().map(|amount| format!("={}", amount.value));
+        self.words()[0].to_owned() + &amount.unwrap_or_default()
+    }
+
     /// What is usually done to values on a scale.
     pub fn usual(scale: Scale) -> &'static [Self] {
         match scale {
@@ -268,26 +280,19 @@ impl FromStr for Step {
         let (name, amount) = text
             .split_once('=')
             .map_or((text, None), |(name, amount)| (name, Some(amount)));
-        let all = || {
-            Self::MENU
-                .iter()
-                .flat_map(|(_, steps)| steps.iter().copied())
-        };
-        let spelled = |step: Self| {
-            step.words()[0].to_owned()
-                + &step
-                    .amount()
-                    .map_or_else(String::new, |amount| format!("={}", amount.value))
-        };
-        let found = all().find(|step| step.words()[0].eq_ignore_ascii_case(name));
-        let mut step =
-            found.ok_or_else(|| format!("the steps are {}", all().map(spelled).join(", ")))?;
+        let found = Self::all().find(|step| step.words()[0].eq_ignore_ascii_case(name));
+        let mut step = found.ok_or_else(|| {
+            format!(
+                "the steps are {}",
+                Self::all().map(Self::spelled).join(", ")
+            )
+        })?;
         if let Some(amount) = amount {
             let value = amount
                 .parse()
                 .ok()
                 .filter(|value: &f64| value.is_finite() && step.amount().is_some());
-            step.set_amount(value.ok_or_else(|| format!("write this step as {}", spelled(step)))?);
+            step.set_amount(value.ok_or_else(|| format!("write this step as {}", step.spelled()))?);
         }
         Ok(step)
     }

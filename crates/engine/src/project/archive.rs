@@ -13,6 +13,8 @@ pub const EXTENSION: &str = ".heatweave";
 const DOCUMENT: &str = "project.json";
 /// A project's files are held whole while it is packed or opened.
 const MOST_BYTES: u64 = 1_500_000_000;
+/// Deflate packs no tighter, whatever size an entry claims.
+const TIGHTEST_PACKING: u64 = 1032;
 const PIECE_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -114,13 +116,17 @@ impl Stage for Unpack {
             room = room
                 .checked_sub(size)
                 .ok_or_else(|| damaged("it unpacks to too much"))?;
-            let mut content = Vec::with_capacity(size as usize);
+            let most = file.size.saturating_mul(TIGHTEST_PACKING);
+            let mut content = Vec::with_capacity(size.min(most) as usize);
             // Asking for one byte more makes the reader reach the end and check the checksum.
             entry
                 .take(size + 1)
                 .read_to_end(&mut content)
                 .map_err(damaged)?;
-            Ok::<_, Error>(Some(content))
+            if content.len() as u64 != size {
+                return Err(damaged("a part is not of the size that it claims"));
+            }
+            Ok(Some(content))
         };
         let document = extract(DOCUMENT)?.ok_or_else(|| damaged("it has no project.json"))?;
         let document = String::from_utf8(document).map_err(damaged)?;
