@@ -8,12 +8,13 @@ import { App } from "../tests/support/app.ts";
 import { ROOT } from "../tests/support/site.ts";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? path.join(ROOT, "target");
-const COMMAND = path.join(TARGET, "release/heatweave");
+export const COMMAND = path.join(TARGET, "release/heatweave");
 export const SCRATCH = path.join(TARGET, "bench");
 /** A job whose first run takes this many seconds is not repeated. */
 const LONG = 8;
 /** A row shows memory from this many megabytes up. */
 const LARGE = 50;
+const BESIDE_PEERS = ["Job", "Heatweave", "Peer", "Result", "Target", "Met"];
 
 export interface Timed {
   seconds: number;
@@ -30,7 +31,9 @@ export interface Sized {
   megabytes: number;
 }
 
-declare function heatweaveRun(analysis: string, files: Record<string, Blob>): Promise<Outcome>;
+declare global {
+  function heatweaveRun(analysis: string, files: Record<string, Blob>, askFirst?: boolean): Promise<Outcome>;
+}
 
 export class Bench {
   readonly browser: Browser;
@@ -38,6 +41,7 @@ export class Bench {
   readonly runs: number;
   /** The folder of public benchmark files, if one was given. */
   readonly data: string | undefined;
+  private header = "";
 
   constructor(browser: Browser, url: string, runs: number, data: string | undefined) {
     this.browser = browser;
@@ -117,8 +121,15 @@ export class Bench {
     return this.input(`expression-${genes}x${samples}-${missing}.tsv`, "expression.py", genes, samples, missing);
   }
 
+  /** Prints a row of a Markdown table, under its header unless that is the last one printed. */
+  line(header: string[], cells: string[]): void {
+    if (header.join() !== this.header) console.log(`\n| ${header.join(" | ")} |\n|${"---|".repeat(header.length)}`);
+    this.header = header.join();
+    console.log(`| ${cells.join(" | ")} |`);
+  }
+
   row(job: string, ours: string, peer: string, result: string, target: string, isMet: boolean): void {
-    console.log(`| ${job} | ${ours} | ${peer} | ${result} | ${target} | ${isMet ? "yes" : "**no**"} |`);
+    this.line(BESIDE_PEERS, [job, ours, peer, result, target, isMet ? "yes" : "**no**"]);
   }
 
   /** A row whose target is to be so many times faster than a peer. */
@@ -128,7 +139,7 @@ export class Bench {
   }
 
   skipped(job: string, reason = "needs --data"): void {
-    console.log(`| ${job} | skipped: ${reason} | | | | |`);
+    this.line(BESIDE_PEERS, [job, `skipped: ${reason}`, "", "", "", ""]);
   }
 
   private async watchMemory(): Promise<() => number> {
@@ -165,7 +176,7 @@ function run(program: string, args: string[], env = process.env): string {
   return execFileSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 30, env, stdio: "pipe" });
 }
 
-function python(script: string, ...args: (string | number)[]): string {
+export function python(script: string, ...args: (string | number)[]): string {
   // A peer runs on the fastest kernel for this processor, whatever the shell has pinned.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("OPENBLAS_")));
   return run("python3", [path.join(import.meta.dirname, "peers", script), ...args.map(String)], env);

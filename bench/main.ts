@@ -18,8 +18,7 @@ if (unknown.length > 0) throw new Error(`No group ${unknown.join(", ")}. There a
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 const bench = new Bench(browser, site.url, Number(values.runs), values.data);
-console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.version()}.\n`);
-console.log("| Job | Heatweave | Peer | Result | Target | Met |\n|---|---|---|---|---|---|");
+console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.version()}.`);
 try {
   for (const group of positionals.length > 0 ? positionals : known) {
     const module: { default: (bench: Bench) => Promise<void> } = await import(`./groups/${group}.ts`);

@@ -1,0 +1,112 @@
+// Every reader, analysis and export at a tenth of a usual size, at that size and at ten times it,
+// in the page and on the command line. Each is run once.
+
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { type Bench, short } from "../bench.ts";
+import { SESSIONS } from "../sizes/exports.ts";
+import { ANALYSES, type Job, READERS } from "../sizes/jobs.ts";
+import { CAP, type Run, Tab, ends, longestPause, onCommandLine, visit } from "../sizes/measure.ts";
+
+const COLUMNS = ["Usual size", "Page, s: ÷10, usual, ×10", "Command, s: ÷10, usual, ×10", "Command, MB", "Pause, ms"];
+
+function sizes(usual: string): number[] {
+  return [0.1, 1, 10].map((scale) => scale * parseInt(usual));
+}
+
+function spelled(command: string, size: number, folder: string): string[] {
+  const input = (_: string, shape: string, fixed?: string) => path.join(folder, shape + (fixed ?? `-${size}`));
+  return command.split(" ").map((word) => (word === "N" ? String(size) : word.replace(/^\{(\w+)(-\d+)?\}$/, input)));
+}
+
+function assertEverySubcommandIsTimed(bench: Bench): void {
+  const listed = bench.command(["-h"]).split("Commands:")[1].split("Options:")[0];
+  const actions = SESSIONS.flatMap(({ actions }) => actions);
+  const timed = [...READERS, ...ANALYSES, ...actions].map(([, , command]) => command?.split(" ")[0]);
+  const missing = listed.match(/(?<=^ {2})[a-z-]+/gm)!.filter((name) => name !== "help" && !timed.includes(name));
+  assert.deepEqual(missing, [], "These subcommands have no row in bench/sizes");
+}
+
+/** The folder of all the inputs, made once. */
+function inputs(bench: Bench): string {
+  const jobs = [...READERS, ...ANALYSES, ...SESSIONS.map(({ shape, usual }): Job => ["", usual, `{${shape}}`])];
+  const words = jobs.flatMap(([, usual, command]) => sizes(usual).flatMap((size) => spelled(command, size, "/")));
+  const names = [...new Set(words.filter((word) => path.isAbsolute(word)))].map((file) => path.basename(file)).sort();
+  return bench.input(`sizes-${createHash("sha1").update(names.join()).digest("hex").slice(0, 8)}`, "shapes.py", ...names);
+}
+
+/** Logarithms and exponentials may differ in their last digit between a browser and the system. */
+function assertAgree(job: string, page: Run, command: Run): void {
+  if (!page.output || !command.output || page.output === command.output) return;
+  const [ours, theirs] = [page.output, command.output].map((text) => text.split(/[\t\n]/).slice(0, 2000));
+  const isClose = (a: string, b: string) => a === b || Math.abs(+a - +b) <= 1e-5 * Math.abs(+a) + 1e-12;
+  const at = ours.findIndex((cell, at) => !isClose(cell, theirs[at]));
+  assert.ok(at < 0 && ours.length === theirs.length, `${job}: the page has ${ours[at]} where the command has ${theirs[at]}`);
+}
+
+/** The memory and the pause are the greatest of the three sizes'. */
+function report(bench: Bench, kind: string, name: string, usual: string, page: Run[], command: Run[]): void {
+  const shown = ({ time }: Run) => (typeof time === "string" ? `*${time}*` : time < 0.1 ? time.toFixed(2) : short(time));
+  const greatest = (values: (number | undefined)[]) => Math.max(0, ...values.map((value) => value ?? 0));
+  const [megabytes, pause] = [greatest(command.map((run) => run.megabytes)), greatest(page.map((run) => run.pause))];
+  bench.line(
+    [kind, ...COLUMNS],
+    [
+      name,
+      usual.replace(/^\d+/, (size) => Number(size).toLocaleString("en")),
+      ...[page, command].map((runs) => runs.map(shown).join(", ")),
+      megabytes ? megabytes.toFixed() : "",
+      pause ? pause.toFixed() : "< 50",
+    ],
+  );
+}
+
+async function timeJobs(bench: Bench, kind: string, jobs: Job[], folder: string): Promise<void> {
+  const tab = new Tab(bench);
+  for (const [name, usual, command] of jobs) {
+    const [page, line]: Run[][] = [[], []];
+    for (const size of sizes(usual)) {
+      const words = spelled(command, size, folder);
+      const inPage = await tab.run(words);
+      const isHopeless = Number(/asks: (\d+)/.exec(String(inPage.time))?.[1]) > 3 * CAP;
+      page.push(inPage);
+      if (isHopeless) continue;
+      line.push(onCommandLine(words));
+      assertAgree(words.join(" "), inPage, line.at(-1)!);
+    }
+    report(bench, kind, name, usual, page, line);
+  }
+  await tab.close();
+}
+
+async function timeExports(bench: Bench, folder: string): Promise<void> {
+  for (const { shape, usual, actions } of SESSIONS) {
+    const rows = actions.map((): Run[][] => [[], []]);
+    for (const size of sizes(usual)) {
+      const [app, file] = [await visit(bench), path.join(folder, `${shape}-${size}`)];
+      for (const [at, [name, act, command]] of actions.entries()) {
+        const [page, line] = rows[at];
+        const start = performance.now();
+        const saved = await act(app, file);
+        const time = (performance.now() - start) / 1000;
+        page.push({ time, pause: await longestPause(app.page), output: saved instanceof Buffer ? ends(saved.toString()) : "" });
+        if (!command) continue;
+        line.push(onCommandLine(command.split(" ").map((word) => (word === "FILE" ? file : word))));
+        assertAgree(name, page.at(-1)!, line.at(-1)!);
+      }
+      await app.page.context().close();
+      assert.deepEqual(app.faults, []);
+    }
+    actions.forEach(([name], at) => name && report(bench, "Opening and saving", name, usual, rows[at][0], rows[at][1]));
+  }
+}
+
+export default async function (bench: Bench): Promise<void> {
+  assertEverySubcommandIsTimed(bench);
+  const folder = inputs(bench);
+  const named = ([variant, usual, command]: Job): Job => [`\`${command.split(" ")[0]}\` ${variant}`.trim(), usual, command];
+  await timeJobs(bench, "Reader", READERS, folder);
+  await timeJobs(bench, "Analysis", ANALYSES.map(named), folder);
+  await timeExports(bench, folder);
+}
