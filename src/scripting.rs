@@ -2,6 +2,7 @@
 //!
 //! `analysis` is the JSON that `heatweave … --describe` prints, and `files` maps each path in it to
 //! a blob. The promise gives `{ seconds, notices, tables }`, with each table as TSV under its name.
+//! With `true` as a third argument, a job that the page would ask about is rejected with its estimate.
 
 use heatweave_engine::{Analysis, Method, Table, Visitor};
 use js_sys::{Array, Date, Object, Promise, Reflect};
@@ -10,18 +11,20 @@ use wasm_bindgen_futures::future_to_promise;
 
 use crate::{loading::later_call, pool, state::files};
 
-struct Run;
+struct Run {
+    asks_first: bool,
+}
 
 impl Visitor for Run {
     type Output = heatweave_engine::Result<(Vec<Table>, Vec<String>)>;
 
     async fn visit<M: Method>(self, method: &M) -> Self::Output {
-        let answer = pool::run(method).await?;
+        let answer = pool::run_if(method, !self.asks_first).await?;
         Ok((method.tables(&answer.outcome), answer.notices))
     }
 }
 
-async fn run(analysis: String, blobs: Object) -> Result<JsValue, JsValue> {
+async fn run(analysis: String, blobs: Object, asks_first: bool) -> Result<JsValue, JsValue> {
     for entry in Object::entries(&blobs)
         .into_iter()
         .map(JsCast::unchecked_into::<Array>)
@@ -34,7 +37,7 @@ async fn run(analysis: String, blobs: Object) -> Result<JsValue, JsValue> {
     let analysis: Analysis = serde_json::from_str(&analysis).map_err(|error| error.to_string())?;
     let start = Date::now();
     let (tables, notices) = analysis
-        .visit(Run)
+        .visit(Run { asks_first })
         .await
         .map_err(|error| error.to_string())?;
     let seconds = (Date::now() - start) / 1000.0;
@@ -74,17 +77,21 @@ fn object<const N: usize>(entries: [(&str, JsValue); N]) -> Result<Object, JsVal
 }
 
 pub fn expose() {
-    let function = Closure::<dyn Fn(String, Object) -> Promise>::new(|analysis, blobs| {
-        future_to_promise(async {
-            pool::send_rest().await;
-            let ran = later_call!(
-                |analysis: String, blobs: Object| -> Result<JsValue, JsValue> {
-                    run(analysis, blobs).await
-                }
-            );
-            ran.await.map_err(|error| error.to_string())?
-        })
-    });
+    let function = Closure::<dyn Fn(String, Object, JsValue) -> Promise>::new(
+        |analysis, blobs, ask_first: JsValue| {
+            let asks_first = ask_first.is_truthy();
+            future_to_promise(async move {
+                pool::send_rest().await;
+                let ran = later_call!(|analysis: String,
+                                       blobs: Object,
+                                       asks_first: bool|
+                 -> Result<JsValue, JsValue> {
+                    run(analysis, blobs, asks_first).await
+                });
+                ran.await.map_err(|error| error.to_string())?
+            })
+        },
+    );
     let _ = Reflect::set(
         &js_sys::global(),
         &"heatweaveRun".into(),

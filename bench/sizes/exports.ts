@@ -66,7 +66,7 @@ export const SESSIONS: Session[] = [
   },
   {
     shape: "hubs",
-    usual: "200 nodes",
+    usual: "60 nodes",
     actions: [
       ["", (app) => shown(app, "Interactome")],
       ["Opening a network, to its drawing", (app, file) => opened(app, file, "Open network")],

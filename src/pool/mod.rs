@@ -133,14 +133,19 @@ fn submit(analysis: &[u8], has_consent: bool, listener: Rc<dyn Fn(Event)>) -> Jo
 
 /// Runs a method once, however long it takes.
 pub async fn run<M: Method>(method: &M) -> Result<Answer<M::Outcome>, Error> {
-    Ok(decode(&run_encoded(method.encoded()).await?))
+    run_if(method, true).await
 }
 
-async fn run_encoded(analysis: Vec<u8>) -> Result<JsValue, Error> {
+/// Without consent, a long job ends at once with [`Error::Long`].
+pub async fn run_if<M: Method>(method: &M, has_consent: bool) -> Result<Answer<M::Outcome>, Error> {
+    Ok(decode(&run_encoded(method.encoded(), has_consent).await?))
+}
+
+async fn run_encoded(analysis: Vec<u8>, has_consent: bool) -> Result<JsValue, Error> {
     let (sender, mut events) = mpsc::unbounded();
     submit(
         &analysis,
-        true,
+        has_consent,
         Rc::new(move |event| drop(sender.unbounded_send(event))),
     );
     loop {

@@ -181,7 +181,10 @@ fn Corrections(target: Setting<Data>, options: Setting<ReadOptions>) -> impl Int
     let sheets = Memo::new(move |_| match reading.get() {
         Some(Reading { sheets, .. }) => (!sheets.is_empty()).then_some(sheets),
         None => target
-            .with(|data| data.source.name.to_lowercase().ends_with(".xlsx"))
+            .with(|data| {
+                let name = data.source.name.to_lowercase();
+                name.contains(".xls") || name.ends_with(".ods")
+            })
             .then(Vec::new),
     });
     let separator = field!(options, separator);

@@ -1,7 +1,7 @@
 //! Heatweave's readers and writers: bytes to data and back.
 //!
-//! Every reader takes `impl Read`, gzipped or not and in any encoding. Tables are read through a
-//! [`Sheet`]; other formats through [`Lines`], [`open_text`] or [`read_text`].
+//! Any file may be gzipped, and in any encoding. Tables are read through a `Sheet`; other formats
+//! through `Lines`, `open_text` or `read_text`.
 
 mod cls;
 mod dataset;
@@ -35,11 +35,13 @@ pub use matrix::{ReadMatrix, read_matrix};
 pub use models::{
     ReadPathway, read_bif, read_factor_graph, read_pathway, write_bif, write_factor_graph,
 };
-pub use number::{DecimalEvidence, is_missing_text, is_number, is_word, parse_number};
+use number::{DecimalEvidence, is_missing_text};
+pub use number::{is_number, is_word, parse_number};
 pub use options::{Decimal, Format, Names, ReadOptions, Reading, Separator};
 pub use regulation::{NamedEdges, read_gold_standard, read_ranking};
-pub use sheet::{Line, Lines, Record, Sheet};
-pub use source::{open_text, read_text};
+use sheet::{Line, Lines, Record, Sheet};
+use source::{open_text, read_text};
 pub use table::{Table, read_table};
-pub use vocabulary::{heads_names, plain_heading};
+use vocabulary::heads_names;
+pub use vocabulary::plain_heading;
 pub use write::{TsvWriter, newick, tsv_cell, write_atr, write_cdt, write_gct, write_gtr};

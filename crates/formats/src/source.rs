@@ -36,7 +36,7 @@ pub(crate) type Stream<'a> = Box<dyn Read + 'a>;
 
 pub(crate) enum Content<'a> {
     Text(Box<dyn BufRead + 'a>),
-    Zip(Vec<u8>),
+    Workbook(Vec<u8>),
 }
 
 /// Counts the bytes taken from the file as it is stored.
@@ -125,7 +125,7 @@ pub(crate) fn open<'a>(input: Box<dyn Read + 'a>, taken: &Taken) -> Result<Conte
 
     let start = opening(&mut unpacked, OPENING_BYTES)?;
     if start.starts_with(ZIP) || start.starts_with(OLD_EXCEL) {
-        return hold(Cursor::new(start).chain(unpacked)).map(Content::Zip);
+        return hold(Cursor::new(start).chain(unpacked)).map(Content::Workbook);
     }
     if let Some((_, kind)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(not_text(kind));
@@ -180,7 +180,7 @@ pub(crate) fn not_text(kind: &str) -> Error {
 pub fn open_text<'a>(input: impl Read + 'a) -> Result<Box<dyn BufRead + 'a>> {
     match open(Box::new(input), &Taken::default())? {
         Content::Text(text) => Ok(text),
-        Content::Zip(_) => Err(Error::Invalid(
+        Content::Workbook(_) => Err(Error::Invalid(
             "This file is a workbook or a ZIP archive, where text is needed. Unpack it, or save it \
              as text."
                 .to_owned(),

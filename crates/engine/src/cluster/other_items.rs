@@ -1,6 +1,6 @@
 //! k-medoids on things that have distances but no mean.
 
-use std::{io::Read, sync::Arc};
+use std::sync::Arc;
 
 use heatweave_formats::{Axis, ItemFormat, ReadOptions, Traits, read_items};
 use heatweave_science::{
@@ -78,11 +78,7 @@ impl Stage for Comparing {
     async fn run(&self, context: &Context<'_>) -> Result<Compared> {
         let Self(source, format, distance, options) = self;
         let items = context
-            .read(source, |mut file| {
-                let mut bytes = Vec::new();
-                file.bytes.read_to_end(&mut bytes)?;
-                read_items(&bytes, *format, options)
-            })
+            .read(source, |file| read_items(file.bytes, *format, options))
             .await?;
         items
             .notices

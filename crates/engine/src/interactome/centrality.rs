@@ -50,11 +50,7 @@ impl Stage for Measured {
             );
         }
         let weights = (self.1 && has_weights).then(|| (weighted.lengths(), weighted.strengths()));
-        context.expect_seconds(centrality_seconds(
-            graph.nodes(),
-            graph.ends().len(),
-            weights.is_some(),
-        ))?;
+        context.expect_seconds(centrality_seconds(graph, weights.is_some()))?;
         let weights = weights
             .as_ref()
             .map(|(lengths, strengths)| (&lengths[..], &strengths[..]));

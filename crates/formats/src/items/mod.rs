@@ -4,7 +4,7 @@ mod distances;
 mod motifs;
 mod sequences;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, io::Read};
 
 use heatweave_science::{
     choice,
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Line, Lines, Names, ReadOptions, Record, Result, Sheet, Track, heads_names, is_number, is_word,
-    read_table,
+    read_table, source::hold,
 };
 
 choice! {
@@ -49,7 +49,8 @@ pub enum Traits {
 }
 
 /// Reads FASTA, JASPAR, MEME, a distance matrix or a table of categories.
-pub fn read_items(bytes: &[u8], format: ItemFormat, options: &ReadOptions) -> Result<Items> {
+pub fn read_items(input: impl Read, format: ItemFormat, options: &ReadOptions) -> Result<Items> {
+    let bytes = &hold(input)?[..];
     // A workbook is no text, and whatever else is wrong will be reported by the table's reader.
     if let (ItemFormat::Auto, Ok(lines)) = (format, Lines::open(bytes)) {
         let mut lines = lines.filter_map(|line| line.map(meaningful).transpose());

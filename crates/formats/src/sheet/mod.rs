@@ -26,19 +26,6 @@ use crate::{
 const CELL_LINES: usize = 50;
 
 /// A stream of [`Record`]s, without blank rows. The first rows can be looked at before they are read.
-///
-/// ```
-/// # use heatweave_formats::{ReadOptions, Sheet};
-/// let file = "My network\n\nfrom;to;weight\nA;B;0,5\n";
-/// let mut sheet = Sheet::open(file.as_bytes(), &ReadOptions::default())?;
-/// sheet.skip_titles()?;
-/// let mark = sheet.decimal(&[2])?;
-/// let header = sheet.next().unwrap()?;
-/// let edge = sheet.next().unwrap()?;
-/// assert_eq!((edge.line, edge.get(1)), (4, "B"));
-/// assert_eq!(edge.number(2, header.get(2), mark)?, 0.5);
-/// # Ok::<(), heatweave_formats::Error>(())
-/// ```
 pub struct Sheet<'a> {
     lines: Lines<'a>,
     head: VecDeque<Record>,
@@ -109,7 +96,7 @@ impl<'a> Sheet<'a> {
                 sheet.lines = Lines::new(text);
                 sheet.choose_separator()?;
             }
-            Content::Zip(bytes) => {
+            Content::Workbook(bytes) => {
                 sheet.take_worksheet((large_readers()?.workbook)(&bytes, options)?, options)
             }
         }

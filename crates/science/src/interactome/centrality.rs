@@ -41,8 +41,23 @@ impl Centralities {
 }
 
 /// The rough time that [`centralities`] takes on one core.
-pub fn centrality_seconds(nodes: usize, edges: usize, weighted: bool) -> f64 {
-    nanoseconds_a_source(nodes, edges, weighted) * nodes as f64 / 1e9
+pub fn centrality_seconds(graph: &Graph, weighted: bool) -> f64 {
+    let degrees = graph.degrees();
+    // A search never leaves its component.
+    let nanoseconds = |nodes: &Vec<u32>| {
+        let ends: usize = nodes
+            .iter()
+            .map(|&node| degrees[node as usize] as usize)
+            .sum();
+        nanoseconds_a_source(nodes.len(), ends / 2, weighted) * nodes.len() as f64
+    };
+    graph
+        .components()
+        .members
+        .iter()
+        .map(nanoseconds)
+        .sum::<f64>()
+        / 1e9
 }
 
 /// With `weights`, which are each edge's length and strength, or else by counting steps.

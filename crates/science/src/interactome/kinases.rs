@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Dijkstra, Graph, Path};
-use crate::{Error, Pool, Result, Sharded, bulk, require};
+use crate::{Error, Ordered, Pool, Result, Sharded, bulk, require};
 
 /// Textbook consensus motifs and their human kinases: family, motif, members.
 pub const FAMILIES: [(&str, &str, &str); 13] = [
@@ -176,10 +176,8 @@ impl Assignment {
             }
         })
         .await?;
-        for candidates in &mut sites {
-            candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        }
-        Ok(sites)
+        let best_first = |candidates: Vec<Candidate>| candidates.highest_first(|one| one.score);
+        Ok(sites.into_iter().map(best_first).collect())
     }
 
     /// The rough time that [`candidates`](Self::candidates) takes on one core.
@@ -198,9 +196,7 @@ impl Assignment {
         let search = Dijkstra::finished(&self.graph, &self.lengths, kinase);
         let motifs = self.families.iter().map(|family| &family.motif);
         let information = motifs.map(Motif::information).collect_vec();
-        let all = (0..self.families.len())
-            .sorted_by(|&a, &b| information[b].total_cmp(&information[a]))
-            .collect_vec();
+        let all = (0..self.families.len()).highest_first(|&family| information[family]);
         let mut own = all.clone();
         own.retain(|&family| self.families[family].members.contains(&kinase));
         let candidate = |(site, (substrate, peptide)): (usize, &(u32, Peptide))| {
