@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Printout, Stage, Table, cluster, data, layout, regulation};
+use crate::{Printout, Stage, Table, cluster, data, layout, regulation, stage::apart};
 
 /// A method's place in [`Analysis`].
 pub trait Listed: Into<Analysis> {
@@ -94,7 +94,7 @@ macro_rules! analyses {
         impl Analysis {
             pub async fn visit<V: Visitor>(&self, visitor: V) -> V::Output {
                 match self {
-                    $(Self::$name(method) => visitor.visit(method).await,)+
+                    $(Self::$name(method) => apart(visitor.visit(method)).await,)+
                 }
             }
         }

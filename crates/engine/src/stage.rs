@@ -1,5 +1,6 @@
 use std::{any::TypeId, cell::RefCell, sync::Arc};
 
+use futures::future::LocalBoxFuture;
 use heatweave_formats::{ReadOptions, read_table};
 use heatweave_science::{
     Pool,
@@ -35,6 +36,12 @@ impl<T> Clone for Answer<T> {
             notices: self.notices.clone(),
         }
     }
+}
+
+/// Keeps a future's code in a function of its own. Inlined, all analyses make one function, which
+/// takes a browser a second to optimise while the hot loops wait their turn.
+pub(crate) fn apart<'a, T>(work: impl Future<Output = T> + 'a) -> LocalBoxFuture<'a, T> {
+    std::hint::black_box(Box::pin(work))
 }
 
 /// What outlives a job: the files and the cache.
@@ -90,7 +97,7 @@ impl Context<'_> {
             return Ok(answer.clone());
         }
         let own = self.engine.context(self.pool.clone(), self.ask_first);
-        let outcome = Box::pin(stage.run(&own)).await?;
+        let outcome = apart(stage.run(&own)).await?;
         let answer = Answer {
             outcome: Arc::new(outcome),
             notices: own.notices.take(),

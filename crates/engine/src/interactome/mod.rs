@@ -47,7 +47,7 @@ macro_rules! studies {
 
             async fn run(&self, context: &Context<'_>) -> Result<Report> {
                 match self {
-                    $(Self::$name(study) => Box::pin(study.report(context)).await,)+
+                    $(Self::$name(study) => crate::stage::apart(study.report(context)).await,)+
                 }
             }
         }
