@@ -14,6 +14,7 @@ pub mod learn;
 pub mod pathways;
 mod printout;
 pub mod project;
+mod reading;
 pub mod regulation;
 mod source;
 mod stage;

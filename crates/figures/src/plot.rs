@@ -70,6 +70,15 @@ impl Series {
         )
     }
 
+    /// A histogram for an axis from −1 to 1, on which 1 itself belongs to the last column.
+    pub fn of_correlations(values: impl Iterator<Item = f64>, width: f64) -> Self {
+        Self::histogram(
+            values.map(|r| r.clamp(-1.0, 1.0 - width / 2.0)),
+            width,
+            Colour::ACCENT,
+        )
+    }
+
     pub fn legend(self, text: impl Into<String>) -> Self {
         Self {
             legend: Some(text.into()),
@@ -256,5 +265,16 @@ impl Figure for Plot {
 
     fn draw(&self, scene: &mut Scene) {
         self.draw_in(scene, scene.frame.area().inset(MARGIN));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn perfect_correlations_stay_on_their_axis() {
+        let columns = Series::of_correlations([1.0, -1.0, f64::NAN, 0.9].into_iter(), 0.25).points;
+        assert_eq!(columns, [[-0.875, 1.0], [0.875, 2.0]]);
     }
 }

@@ -161,3 +161,17 @@ fn probes_of_one_gene_make_no_edge_unless_all_are_kept() {
     assert_eq!(genes(&listed), "a1 b x y");
     assert_eq!(infer(&["--every-probe"]).rows[0][..2], ["a1", "a2"]);
 }
+
+#[test]
+fn probes_of_one_target_do_not_count_as_sharing_a_regulator() {
+    let matrix = File::table(
+        "probe symbol a b c d e f g h / r R 1 2 3 4 5 6 7 8 / t1 T 1 3 2 5 4 7 6 9 \
+         / t2 T 2 6 4 10 8 14 12 18 / u U 3 1 4 1 5 9 2 6 / v V 2 7 1 8 2 8 1 8",
+    );
+    let gold = File::table("R T / R U");
+    let pairs = |options: &[&str]| {
+        run(&[&["separation", matrix.path(), gold.path()], options].concat()).numbers("pairs")
+    };
+    assert_eq!(pairs(&[]), [2.0, 1.0, 3.0]);
+    assert_eq!(pairs(&["--every-probe"]), [3.0, 3.0, 4.0]);
+}

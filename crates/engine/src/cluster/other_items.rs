@@ -80,10 +80,7 @@ impl Stage for Comparing {
         let items = context
             .read(source, |file| read_items(file.bytes, *format, options))
             .await?;
-        items
-            .notices
-            .into_iter()
-            .for_each(|notice| context.notice(notice));
+        context.pass_on(&items.notices);
         let measured = match &items.traits {
             Traits::Distances(_) => None,
             Traits::Categories { columns, codes } => {

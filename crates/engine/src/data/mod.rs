@@ -67,9 +67,7 @@ impl Stage for Data {
                 read_matrix(file.bytes, file.size, &self.read)
             })
             .await?;
-        read.notices
-            .into_iter()
-            .for_each(|notice| context.notice(notice));
+        context.pass_on(&read.notices);
         Ok(Loaded::new(read.dataset, read.reading))
     }
 }

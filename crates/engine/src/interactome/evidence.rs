@@ -13,10 +13,7 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    network::read_whole,
-    report::{Chart, Listing, Report},
-};
+use super::report::{Chart, Listing, Report};
 use crate::{Context, Result, Source, Stage};
 
 const MOST_LEVELS: usize = 200;
@@ -38,11 +35,8 @@ impl Stage for Pairs {
     type Outcome = heatweave_formats::network::Evidence;
 
     async fn run(&self, context: &Context<'_>) -> Result<Self::Outcome> {
-        let evidence = read_whole(context, &self.0, read_evidence).await?;
-        evidence
-            .notices
-            .iter()
-            .for_each(|notice| context.notice(notice));
+        let evidence = context.read_whole(&self.0, read_evidence).await?;
+        context.pass_on(&evidence.notices);
         Ok(evidence)
     }
 }

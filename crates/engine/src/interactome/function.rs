@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     excerpt::{Excerpt, Role},
-    network::{Input, read_whole},
+    network::Input,
     report::{Chart, Listing, Report},
 };
 use crate::{Context, Result, Source, Stage};
@@ -34,7 +34,7 @@ impl Stage for Known {
 
     async fn run(&self, context: &Context<'_>) -> Result<Self::Outcome> {
         let network = context.get(&self.0).await?;
-        let sets = read_whole(context, &self.1, read_annotations).await?;
+        let sets = context.read_whole(&self.1, read_annotations).await?;
         let names = sets
             .iter()
             .flat_map(|set| &set.genes)

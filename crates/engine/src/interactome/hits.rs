@@ -129,9 +129,7 @@ impl Posed {
         let binding: Weighted = bound
             .weighted(None, true, &mut notices)
             .map_err(unreadable)?;
-        notices
-            .iter()
-            .for_each(|notice| context.notice(format!("{}: {notice}", targets.name)));
+        context.pass_on_from(targets, &notices);
         let usual = || vec![positive_median(&laid.hits.costs); binding.weights.len()];
         let binding_costs = if binding.meaning == Meaning::Ignored {
             usual()

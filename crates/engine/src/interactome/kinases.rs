@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     excerpt::{Excerpt, Role},
-    network::{Input, Network, read_whole},
+    network::{Input, Network},
     report::{Listing, Report},
 };
 use crate::{Context, Result, Source, Stage};
@@ -62,9 +62,9 @@ impl Stage for Kinases {
 
     async fn run(&self, context: &Context<'_>) -> Result<Assigned> {
         let network = context.get(&self.network).await?;
-        let sites = read_whole(context, &self.sites, read_sites).await?;
+        let sites = context.read_whole(&self.sites, read_sites).await?;
         let families = match &self.families {
-            Some(file) => read_whole(context, file, read_families).await?,
+            Some(file) => context.read_whole(file, read_families).await?,
             None => usual_families()?,
         };
         let kinases = families

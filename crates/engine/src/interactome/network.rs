@@ -1,9 +1,9 @@
 //! The network that every study starts from.
 
-use std::{borrow::Cow, io::Read, sync::OnceLock};
+use std::{borrow::Cow, sync::OnceLock};
 
 use heatweave_formats::{
-    Axis, Lookup, Track, limits,
+    Axis, Lookup, Track,
     network::{EdgeList, NetworkOptions, read_network},
     quoted,
 };
@@ -12,7 +12,7 @@ use heatweave_science::{
     interactome::{Graph, Meaning, Weighted},
     order::descending,
     require,
-    text::{bytes, counted, some_names},
+    text::{counted, some_names},
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -69,27 +69,6 @@ pub struct Network {
     lookup: OnceLock<Lookup>,
 }
 
-/// Reads a file whole, for the readers that look at it more than once.
-pub async fn read_whole<T>(
-    context: &Context<'_>,
-    source: &Source,
-    reader: impl FnOnce(&[u8]) -> heatweave_formats::Result<T>,
-) -> Result<T> {
-    let read = |file: crate::Opened| {
-        let mut whole = Vec::with_capacity(file.size.min(limits::HELD_BYTES) as usize);
-        file.bytes
-            .take(limits::HELD_BYTES + 1)
-            .read_to_end(&mut whole)?;
-        require!(
-            whole.len() as u64 <= limits::HELD_BYTES,
-            "The file is larger than {}, which is the limit. Compress it with gzip, or keep a part of it.",
-            bytes(limits::HELD_BYTES)
-        );
-        reader(&whole)
-    };
-    context.read(source, read).await
-}
-
 #[derive(Serialize)]
 pub struct Edges(pub Source, pub NetworkOptions);
 
@@ -97,10 +76,10 @@ impl Stage for Edges {
     type Outcome = EdgeList;
 
     async fn run(&self, context: &Context<'_>) -> Result<EdgeList> {
-        let list = read_whole(context, &self.0, |bytes| read_network(bytes, &self.1)).await?;
-        list.notices
-            .iter()
-            .for_each(|notice| context.notice(notice));
+        let list = context
+            .read_whole(&self.0, |bytes| read_network(bytes, &self.1))
+            .await?;
+        context.pass_on(&list.notices);
         Ok(list)
     }
 }
@@ -185,9 +164,7 @@ impl Stage for Input {
         let mut weighted = list
             .weighted(weights, directed, &mut notices)
             .map_err(unreadable)?;
-        notices
-            .into_iter()
-            .for_each(|notice| context.notice(notice));
+        context.pass_on(&notices);
         if least_confidence > 0.0 {
             require!(
                 matches!(weighted.meaning, Meaning::Confidence | Meaning::Strength),
@@ -258,9 +235,10 @@ impl Input {
                     .is_none()
                     .then(|| infer.expression.data.paragraph() + " ");
                 format!(
-                    "{}{} The best {most} formed the network",
+                    "{}{} The best {} formed the network",
                     read.unwrap_or_default(),
-                    infer.paragraph()
+                    infer.paragraph(),
+                    counted(*most, "edge")
                 )
             }
             None => format!("The network was read from {}", self.source.name),

@@ -5,7 +5,6 @@ use heatweave_science::Ordered;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::network::read_whole;
 use crate::{
     Context, Result, Source, Stage,
     cluster::{MarkerSettings, Markers, ValueScale},
@@ -67,14 +66,10 @@ impl Stage for Scored {
         match self {
             Self::Markers(markers) => marker_scores(markers, context).await,
             Self::File(source, column) => {
-                let scores = read_whole(context, source, |bytes| {
-                    read_scores(bytes, column.as_deref())
-                })
-                .await?;
-                scores
-                    .notices
-                    .iter()
-                    .for_each(|notice| context.notice(format!("{}: {notice}", source.name)));
+                let scores = context
+                    .read_whole(source, |bytes| read_scores(bytes, column.as_deref()))
+                    .await?;
+                context.pass_on_from(source, &scores.notices);
                 Ok(scores)
             }
         }

@@ -204,9 +204,7 @@ impl Stage for Paradigm {
         let read = context
             .read(&self.pathway, |file| read_pathway(file.bytes))
             .await?;
-        read.notices
-            .iter()
-            .for_each(|notice| context.notice(notice));
+        context.pass_on(&read.notices);
         let pathway = read.pathway;
         let model = Model::new(&pathway, self.settings.epsilon);
         notice_quirks(&pathway, &model, context);

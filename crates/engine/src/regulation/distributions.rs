@@ -3,13 +3,14 @@ use std::sync::Arc;
 use heatweave_science::{
     Choice,
     inference::distributions::{Distributions, Relation, distributions},
+    interactome::pick,
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
     KnownEdges,
-    expression::{PAIRWISE, report_oddities},
+    expression::{DistinctGenes, PAIRWISE, report_oddities},
 };
 use crate::{Context, Method, Result, Stage, Table, row};
 
@@ -20,6 +21,10 @@ pub struct Distribute {
     /// Chooses the pairs of a class that has over 20,000
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
+    /// Keep every row of a gene that has several, not only its most variable
+    #[arg(long)]
+    #[serde(default)]
+    pub every_probe: bool,
 }
 
 impl Stage for Distribute {
@@ -28,7 +33,14 @@ impl Stage for Distribute {
     async fn run(&self, context: &Context<'_>) -> Result<Distributions> {
         let edges = context.get(&self.known).await?;
         let table = self.known.expression.table(context).await?;
-        let found = distributions(&table.dataset.values, &edges, self.seed, &context.pool).await?;
+        let genes = DistinctGenes::new(&table, edges.as_flattened(), self.every_probe, context);
+        let placed =
+            |&[source, target]: &[u32; 2]| Some([genes.place(source)?, genes.place(target)?]);
+        let edges = edges.iter().filter_map(placed).collect_vec();
+        let mut found = distributions(&genes.values, &edges, self.seed, &context.pool).await?;
+        for rows in [&mut found.oddities.constant, &mut found.oddities.sparse] {
+            *rows = pick(&genes.rows, rows);
+        }
         report_oddities(&found.oddities, PAIRWISE, &table, context);
         Ok(found)
     }
@@ -72,10 +84,11 @@ impl Method for Distribute {
 
     fn paragraph(&self) -> String {
         format!(
-            "{}Pearson correlation and mutual information (B-splines over 7 bins of the ranks) were computed for known regulator–target pairs, \
+            "{}{}Pearson correlation and mutual information (B-splines over 7 bins of the ranks) were computed for known regulator–target pairs, \
              pairs that share a regulator and unrelated pairs, sampling about 20,000 from any larger class (seed {}). \
              Separation is the area under the ROC curve of absolute values against the unrelated pairs.",
             self.known.expression.preface(),
+            self.known.expression.probes_sentence(self.every_probe),
             self.seed
         )
     }

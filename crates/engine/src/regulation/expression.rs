@@ -4,18 +4,21 @@ use std::sync::Arc;
 
 use heatweave_formats::{Lookup, read_gene_list};
 use heatweave_science::{
+    Matrix,
     distance::{Metric, Profiles},
     inference::{Oddities, simulation::SimulationSettings},
     partition::{KMeansSettings, Points, k_means},
+    prepare::{GENES, select},
     require,
     text::{count, counted, some_names},
 };
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Simulate;
 use crate::{
     Context, Method, Result, Source, Stage,
-    data::{Data, Loaded},
+    data::{Data, Loaded, Side},
 };
 
 /// How many clusters of expression colour a network.
@@ -53,10 +56,76 @@ impl Expression {
         }
     }
 
+    pub(super) fn probes_sentence(&self, every_probe: bool) -> &'static str {
+        match every_probe || self.simulator.is_some() {
+            true => "",
+            false => "A gene with several rows was represented by its most variable. ",
+        }
+    }
+
     /// Opens a methods paragraph, where the data is simulated.
     pub(super) fn preface(&self) -> String {
         let paragraph = |simulator: &Simulator| simulator.simulate().paragraph() + " ";
         self.simulator.as_ref().map(paragraph).unwrap_or_default()
+    }
+}
+
+/// A table with one row for each gene. Two probes of one gene would explain each other better than
+/// any regulator could.
+pub(super) struct DistinctGenes {
+    /// Ascending.
+    pub rows: Vec<u32>,
+    pub values: Matrix,
+}
+
+impl DistinctGenes {
+    /// A gene keeps its most variable row, among the `listed` ones if it has any of those.
+    pub fn new(table: &Loaded, listed: &[u32], every_probe: bool, context: &Context<'_>) -> Self {
+        let (all, given) = (0..table.moments.len(), &table.dataset.values);
+        let mut is_listed = vec![false; all.len()];
+        listed
+            .iter()
+            .for_each(|&row| is_listed[row as usize] = true);
+        let label = |&row: &usize| table.label(Side::Genes, row);
+        // Affymetrix writes --- for a probe of no known gene.
+        let is_merged = |row: &usize| !every_probe && label(row).contains(char::is_alphanumeric);
+        let mut is_kept = all.clone().map(|row| !is_merged(&row)).collect_vec();
+        for mut probes in all
+            .clone()
+            .filter(is_merged)
+            .into_group_map_by(label)
+            .into_values()
+        {
+            if probes.iter().any(|&row| is_listed[row]) {
+                probes.retain(|&row| is_listed[row]);
+            }
+            table
+                .most_variable(probes)
+                .into_iter()
+                .for_each(|row| is_kept[row] = true);
+        }
+        let (kept, spare): (Vec<usize>, Vec<usize>) = all.partition(|&row| is_kept[row]);
+        let names = spare
+            .iter()
+            .map(|&row| table.dataset.genes.names[row].as_str());
+        context.notice_about(
+            "Set aside, their gene having a more variable row",
+            "row",
+            names,
+        );
+        Self {
+            rows: kept.iter().map(|&row| row as u32).collect(),
+            values: if spare.is_empty() {
+                given.clone()
+            } else {
+                select(given, GENES, &kept)
+            },
+        }
+    }
+
+    /// Where a row of the whole table now lies, if it was kept.
+    pub fn place(&self, row: u32) -> Option<u32> {
+        self.rows.binary_search(&row).ok().map(|place| place as u32)
     }
 }
 

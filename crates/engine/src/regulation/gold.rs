@@ -22,7 +22,7 @@ impl Stage for GoldFile {
                 read_gold_standard(file.bytes, &ReadOptions::default())
             })
             .await?;
-        report_reading(&self.0, &gold, context);
+        context.pass_on_from(&self.0, &gold.notices);
         let loops = gold
             .edges
             .iter()
@@ -35,12 +35,6 @@ impl Stage for GoldFile {
         );
         Ok(gold)
     }
-}
-
-pub(super) fn report_reading(source: &Source, read: &NamedEdges, context: &Context<'_>) {
-    read.notices
-        .iter()
-        .for_each(|notice| context.notice(format!("{}: {notice}", source.name)));
 }
 
 /// The simulator's true network, or else the one in the file.

@@ -6,7 +6,6 @@ use heatweave_science::{
         InferenceMethod, InferenceSettings, Ranking, Size, estimated_seconds, infer,
         information::Estimator,
     },
-    prepare::{GENES, select},
     text::{count, counted},
 };
 use itertools::Itertools;
@@ -14,12 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Expression, Inferred,
-    expression::{PAIRWISE, listed_rows, matched_rows, report_oddities},
+    expression::{DistinctGenes, PAIRWISE, listed_rows, matched_rows, report_oddities},
 };
-use crate::{
-    Context, Method, Printout, Result, Source, Stage, Table,
-    data::{Loaded, Side},
-};
+use crate::{Context, Method, Printout, Result, Source, Stage, Table, data::Side};
 
 /// Symbols from well-known families of transcription factors: model-labelled, and partial.
 const HUMAN_FACTORS: &str = include_str!("human_factors.txt");
@@ -63,18 +59,15 @@ impl Stage for Infer {
             }
             None => listed_rows(self.regulators.as_ref(), "regulator", &table, context).await?,
         };
-        let rows = self.rows(&table, regulators.as_deref(), context);
-        let place = |&row: &u32| {
-            rows.binary_search(&(row as usize))
-                .ok()
-                .map(|place| place as u32)
-        };
-        let regulators: Option<Vec<u32>> =
-            regulators.map(|listed| listed.iter().filter_map(place).collect());
-        let values = &match &table.dataset.values {
-            all if rows.len() == all.nrows() => all.clone(),
-            all => select(all, GENES, &rows),
-        };
+        let listed = regulators.as_deref().unwrap_or_default();
+        let genes = DistinctGenes::new(&table, listed, self.every_probe, context);
+        let regulators = regulators.map(|listed| {
+            listed
+                .iter()
+                .filter_map(|&row| genes.place(row))
+                .collect_vec()
+        });
+        let DistinctGenes { rows, values } = &genes;
         let (genes, samples) = values.dim();
         let size = Size {
             genes,
@@ -83,7 +76,7 @@ impl Stage for Infer {
         };
         context.expect_seconds(estimated_seconds(size, &self.settings))?;
         let ranking = infer(values, regulators.as_deref(), &self.settings, &context.pool).await?;
-        let ranking = ranking.renumbered(&rows.iter().map(|&row| row as u32).collect_vec());
+        let ranking = ranking.renumbered(rows);
         report_oddities(
             &ranking.oddities,
             missing_policy(self.settings.method),
@@ -112,48 +105,6 @@ fn missing_policy(method: InferenceMethod) -> &'static str {
 }
 
 impl Infer {
-    /// The rows to rank, ascending. Two probes of one gene explain each other better than any regulator
-    /// could, so a gene keeps one: its most variable, among those listed as regulators if any is.
-    fn rows(
-        &self,
-        table: &Loaded,
-        regulators: Option<&[u32]>,
-        context: &Context<'_>,
-    ) -> Vec<usize> {
-        let names = &table.dataset.genes.names;
-        let mut is_listed = vec![false; names.len()];
-        regulators
-            .into_iter()
-            .flatten()
-            .for_each(|&row| is_listed[row as usize] = true);
-        let label = |&row: &usize| table.label(Side::Genes, row);
-        // Affymetrix writes --- for a probe of no known gene.
-        let is_merged =
-            |row: &usize| !self.every_probe && label(row).contains(char::is_alphanumeric);
-        let mut is_kept = (0..names.len()).map(|row| !is_merged(&row)).collect_vec();
-        for mut probes in (0..names.len())
-            .filter(is_merged)
-            .into_group_map_by(label)
-            .into_values()
-        {
-            if probes.iter().any(|&row| is_listed[row]) {
-                probes.retain(|&row| is_listed[row]);
-            }
-            table
-                .most_variable(probes)
-                .into_iter()
-                .for_each(|row| is_kept[row] = true);
-        }
-        let (kept, spare): (Vec<usize>, Vec<usize>) =
-            (0..names.len()).partition(|&row| is_kept[row]);
-        context.notice_about(
-            "Set aside, their gene having a more variable row",
-            "row",
-            spare.iter().map(|&row| names[row].as_str()),
-        );
-        kept
-    }
-
     fn caution(&self, ranking: &Ranking, samples: usize, context: &Context<'_>) {
         if samples < 30 {
             context.notice(format!(
@@ -262,10 +213,7 @@ impl Infer {
         let InferenceSettings {
             most_edges, seed, ..
         } = self.settings;
-        let probes = match self.every_probe || self.expression.simulator.is_some() {
-            true => "",
-            false => "A gene with several rows was represented by its most variable. ",
-        };
+        let probes = self.expression.probes_sentence(self.every_probe);
         format!(
             "{probes}Candidate regulators were {regulators}, at most {} edges were kept, and the seed was {seed}.",
             count(most_edges)

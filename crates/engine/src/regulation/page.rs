@@ -189,6 +189,7 @@ impl RegulationPage {
         Some(Distribute {
             known: self.known(data)?,
             seed: self.inference.seed,
+            every_probe: self.every_probe,
         })
     }
 

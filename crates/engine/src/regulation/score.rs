@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Infer,
-    gold::{GoldFile, gold_standard, report_reading, rows_of},
+    gold::{GoldFile, gold_standard, rows_of},
     infer::phrase,
 };
 use crate::{Context, Method, Result, Source, Stage, Table, row};
@@ -62,7 +62,7 @@ impl Scored {
                 read_ranking(file.bytes, &ReadOptions::default())
             })
             .await?;
-        report_reading(file, &ranking, context);
+        context.pass_on_from(file, &ranking.notices);
         let lookup = Lookup::of_names(&gold.names);
         let number = |name: &String| {
             lookup

@@ -133,7 +133,7 @@ pub fn agreement_within_genes(pairs: &Pairs) -> Option<Plot> {
             ),
             Scale::new("Spearman correlation").range(-1.0..1.0),
             Scale::new("Genes").ticks(Ticks::Whole),
-            vec![Series::histogram(pairs.correlations(), 0.1, Colour::ACCENT)],
+            vec![Series::of_correlations(pairs.correlations(), 0.1)],
         )
     })
 }

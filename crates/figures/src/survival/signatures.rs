@@ -82,10 +82,9 @@ pub fn correlations(survived: &Survived) -> Option<Plot> {
         ),
         Scale::new(format!("Correlation with {}", survived.removed)).range(-1.0..1.0),
         Scale::new("Genes").ticks(Ticks::Whole),
-        vec![Series::histogram(
+        vec![Series::of_correlations(
             survived.correlations.iter().map(|&r| r.into()),
             0.05,
-            Colour::ACCENT,
         )],
     ))
 }
