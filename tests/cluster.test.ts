@@ -115,3 +115,31 @@ scenario("affinity propagation on 60,000 rows is refused at once, with a way out
   await app.click("Keep the 2,000 most variable genes");
   await app.figure("Heat map of 2,000 genes by 3 samples");
 });
+
+scenario("selected samples become a track, and kept genes a library", async (app) => {
+  const map = await app.figure(/clustered by/);
+  const box = (await map.boundingBox())!;
+  // Down through the sample tree, to the band of the first cluster.
+  let y = 40;
+  const tip = app.page.getByRole("tooltip");
+  do await map.hover({ position: { x: 0.25 * box.width, y: (y += 4) } });
+  while (y < 200 && !/Cluster 1 \(33 samples\)/.test((await tip.allInnerTexts()).join()));
+  await map.click({ position: { x: 0.25 * box.width, y } });
+  await app.page.getByText("33 samples: cluster 1").waitFor();
+  await app.control("Keep as a track named").fill("mine");
+  await app.click("Keep the track");
+  await app.click("Markers");
+  await app.choose("Groups", "mine");
+  await app.figure(/Volcano plot of mine yes against mine no/);
+  await app.page.getByRole("button", { name: /higher in mine yes/ }).click();
+  await app.click("Keep");
+
+  await app.click("Enrichment");
+  await app.choose("Gene sets", "Your kept gene sets");
+  await app.figure(/led by higher in mine yes/);
+  await app.control("Keep as a gene set named").fill("again");
+  await app.click("Keep");
+  await app.page.getByRole("cell", { name: "again" }).waitFor();
+  const terms = records(await app.exported(await app.figure(/Enrichment/), "enrichment-counts.tsv"));
+  assert.deepEqual(terms.map(({ overlap, size }) => [overlap, size]), Array(2).fill([terms[0].chosen, terms[0].chosen]));
+});

@@ -69,3 +69,25 @@ scenario("the kinetic model follows its rates", async (app) => {
   await app.control("Transcription (mRNAs an hour)").fill("4");
   await app.page.getByText("51.94").waitFor();
 });
+
+scenario("a card is dragged, and the others stay", async (app) => {
+  await app.goTo("Pathways");
+  const figure = await app.figure(/Bayesian network/);
+  await app.settled();
+  const { mouse } = app.page;
+  const { x, y, width, height } = (await figure.boundingBox())!;
+  const nameAt = async (across: number, down: number) => {
+    await mouse.move(x + across, y + down);
+    return (await app.page.getByRole("tooltip").allInnerTexts()).join().split(/\s/)[0];
+  };
+  const cards = new Map<string, number>();
+  for (let down = 0; down < height; down += 30) cards.set(await nameAt(0.35 * width, down), down);
+  cards.delete("");
+  const [[first, top], [second, lower]] = cards;
+  await mouse.move(x + 0.35 * width, y + top);
+  await mouse.down();
+  await mouse.move(x + 30, y + top, { steps: 4 });
+  await mouse.up();
+  await app.settled();
+  assert.deepEqual([await nameAt(30, top), await nameAt(0.35 * width, top), await nameAt(0.35 * width, lower)], [first, "", second]);
+});

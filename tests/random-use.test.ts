@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import { type App, scenarios } from "./support/app.ts";
+import { footprint } from "./support/memory.ts";
 
 const scenario = scenarios();
-// A longer or another walk: ACTIONS=2000 SEED=7 node --test tests/random-use.test.ts
+// A longer or another walk: ACTIONS=2000 CYCLES=40 SEED=7 node --test tests/random-use.test.ts
 const ACTIONS = Number(process.env.ACTIONS ?? 150);
+const CYCLES = Number(process.env.CYCLES ?? 3);
+const ACTIONS_BETWEEN_COMPARISONS = 25;
 let state = Number(process.env.SEED ?? 1);
 
 const TABLES = [
@@ -37,6 +40,7 @@ function actions({ page }: App): Record<string, () => Promise<unknown>> {
     selectAgain: select,
     press,
     pressAgain: press,
+    tab: async () => (await any(main.locator(".tabs button")))?.click(),
     page: async () => (await any(page.locator("header nav a")))?.click(),
     type: async () => (await any(main.locator("[type=number]")))?.fill(String([0, 1, 2, 3, 50, 1e9][below(6)])),
     point: async () => {
@@ -58,12 +62,51 @@ function actions({ page }: App): Record<string, () => Promise<unknown>> {
   };
 }
 
-scenario("no sequence of actions makes the page or a worker panic", async (app) => {
+/** What the page shows as current, or nothing while it is marked as out of date. */
+async function onShow(app: App): Promise<{ figures: string[]; facts: string[] } | undefined> {
+  const { page } = app;
+  page.setDefaultTimeout(10_000);
+  // A number that was typed out of range counts only once its box is left.
+  await page.evaluate(() => (document.activeElement as HTMLElement).blur());
+  if (!(await app.settled().then(() => true, () => false))) return;
+  if (await page.locator(".stale, .learn").count()) return;
+  const figures = [];
+  for (const figure of await page.locator(".page > .results .figure:has(canvas:visible)").all()) {
+    // These two also follow a choice that is no part of the project.
+    const label = (await figure.locator("canvas").getAttribute("aria-label"))!.replace(/^Scatter plots.*|.*learned from/, "");
+    await figure.getByRole("button", { name: "Table", exact: true }).press("Enter");
+    await page.getByRole("dialog").getByRole("columnheader").first().waitFor();
+    await app.settled();
+    figures.push(`${label}\n${await page.getByRole("dialog").innerText()}`);
+    await page.keyboard.press("Escape");
+  }
+  return { figures, facts: await page.locator(".facts > div").allInnerTexts() };
+}
+
+/** Whether there was anything to compare with a tab that has worked the same project out afresh. */
+async function agreesWithFreshTab(app: App, when: string): Promise<boolean> {
+  const used = await onShow(app);
+  if (!used) return false;
+  const other = await app.shared();
+  try {
+    const fresh = await onShow(other);
+    assert.deepEqual([...other.faults, ...(await other.page.locator(".results [role=alert]").allInnerTexts())], [], when);
+    // A long job waits for consent in the fresh tab.
+    if (!fresh) return false;
+    assert.deepEqual(used.figures, fresh.figures, when);
+    assert.deepEqual(fresh.facts.filter((fact) => !used.facts.includes(fact)), [], when);
+    return used.figures.length > 0;
+  } finally {
+    await other.page.context().close();
+  }
+}
+
+scenario("no sequence of actions causes a panic, or shows a stale result as current", async (app) => {
   const { page } = app;
   await app.figure(/clustered by/);
   page.on("filechooser", () => {});
   const choices = Object.entries(actions(app));
-  let completed = 0;
+  let [completed, compared] = [0, 0];
   for (let step = 0; step < ACTIONS; step++) {
     const [name, act] = choices[below(choices.length)];
     page.setDefaultTimeout(2000);
@@ -71,9 +114,46 @@ scenario("no sequence of actions makes the page or a worker panic", async (app) 
     await act().then(() => completed++, () => {});
     await page.waitForTimeout(below(120));
     if (await page.getByRole("dialog").count()) await page.keyboard.press("Escape");
+    if (await page.locator(".enlarged").count()) await page.locator(".enlarged .enlarge").press("Escape");
     const alerts = await page.getByRole("alert").allInnerTexts();
     const faults = [...app.faults, ...alerts.filter((text) => /fault/.test(text.replace(/default/g, "")))];
-    assert.deepEqual(faults, [], `step ${step}: ${name} on ${page.url()}`);
+    const when = `step ${step}: ${name} on ${page.url()}`;
+    assert.deepEqual(faults, [], when);
+    if (step >= (compared + 1) * ACTIONS_BETWEEN_COMPARISONS - 10 && step % 5 === 0) {
+      compared += Number(await agreesWithFreshTab(app, when));
+    }
   }
   assert.ok(completed > 0.8 * ACTIONS, `only ${completed} actions were completed`);
+  assert.ok(compared >= ACTIONS / ACTIONS_BETWEEN_COMPARISONS / 3, `only ${compared} results were compared`);
+});
+
+scenario("memory, elements and listeners do not grow as the same work is repeated", async (app) => {
+  await app.figure(/clustered by/);
+  const cycle = async () => {
+    for (const dataset of ["spellman800", "tcga_acc"]) {
+      await app.choose("Dataset or example", dataset);
+      await app.figure(dataset === "tcga_acc" ? /198 genes.*clustered by/ : /800 genes.*clustered by/);
+    }
+    await app.choose("Metric", "euclidean");
+    await app.figure(/clustered by Euclidean/);
+    await app.choose("Metric", "pearson");
+    for (const button of ["Export", "Close", "Table", "Close", "PCA", "Markers", "Heat map"]) await app.click(button);
+    for (const page of ["Data", "Survival", "Regulation", "Pathways", "Interactome", "Learn", "Cluster"]) {
+      await app.goTo(page);
+      await app.settled();
+    }
+  };
+  await cycle();
+  await cycle();
+  const before = await footprint(app.page);
+  for (let done = 0; done < CYCLES; done++) await cycle();
+  const after = await footprint(app.page);
+  const both = JSON.stringify({ before, after });
+  assert.ok(before.pageBytes > 0 && before.workerBytes > 0, both);
+  // A few text nodes come and go; a view that was left behind would be dozens for each cycle.
+  assert.ok(after.nodes <= before.nodes + 10 && after.listeners <= before.listeners, both);
+  // Less than one copy of the yeast matrix for each of three cycles. The steps to undo take a little.
+  const slack = 2 ** 19 + CYCLES * 2 ** 15;
+  assert.ok(after.pageBytes <= before.pageBytes + slack && after.workerBytes <= before.workerBytes + slack, both);
+  if (process.env.CYCLES) console.log(both);
 });

@@ -5,6 +5,8 @@ use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 const SLOP: f32 = 4.0;
 const KEY_STEP: f32 = 60.0;
 const KEY_ZOOM: f32 = 1.5;
+/// Less than the width of a cluster's band, so that no step passes over it.
+const POINTER_STEP: f32 = 10.0;
 
 /// What the user means, whether by mouse, touch or keyboard.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,15 +128,83 @@ impl Gesture {
         if event.ctrl_key() || event.meta_key() || event.alt_key() {
             return None;
         }
+        if let Some(way) = arrow(event) {
+            return Some(Self::Pan(way.map(|along| -KEY_STEP * along)));
+        }
         Some(match event.key().as_str() {
-            "ArrowLeft" => Self::Pan([KEY_STEP, 0.0]),
-            "ArrowRight" => Self::Pan([-KEY_STEP, 0.0]),
-            "ArrowUp" => Self::Pan([0.0, KEY_STEP]),
-            "ArrowDown" => Self::Pan([0.0, -KEY_STEP]),
             "+" | "=" => Self::zoom_step(frame, true),
             "-" => Self::zoom_step(frame, false),
             "0" | "Escape" => Self::Reset,
             _ => return None,
+        })
+    }
+}
+
+fn arrow(event: &KeyboardEvent) -> Option<Point> {
+    Some(match event.key().as_str() {
+        "ArrowLeft" => [-1.0, 0.0],
+        "ArrowRight" => [1.0, 0.0],
+        "ArrowUp" => [0.0, -1.0],
+        "ArrowDown" => [0.0, 1.0],
+        _ => return None,
+    })
+}
+
+/// A pointer worked by keys, so that whatever a mouse can do to a figure, a keyboard can.
+#[derive(Clone, Copy)]
+pub struct KeyPointer {
+    pub at: Point,
+    /// Where it took hold, while it drags.
+    pub start: Option<Point>,
+}
+
+impl KeyPointer {
+    pub const OFFER: &str = "Enter shows a pointer.";
+    pub const KEYS: &str =
+        "Arrows move, finely with Shift. Enter clicks. Space takes hold and lets go. Escape ends.";
+
+    /// The pointer after a key, and what that does. None if the key is not one of its own.
+    pub fn after_key(
+        before: Option<Self>,
+        event: &KeyboardEvent,
+        frame: Frame,
+    ) -> Option<(Option<Self>, Option<Gesture>)> {
+        let (key, is_shifted) = (event.key(), event.shift_key());
+        let Some(Self { at, start }) = before else {
+            let first = Self {
+                at: frame.area().centre(),
+                start: None,
+            };
+            return (key == "Enter").then_some((Some(first), None));
+        };
+        Some(match &*key {
+            "Escape" => (None, None),
+            "Enter" => (
+                before,
+                Some(Gesture::Click {
+                    at,
+                    adds: is_shifted,
+                }),
+            ),
+            " " => (
+                Some(Self {
+                    at,
+                    start: start.xor(Some(at)),
+                }),
+                None,
+            ),
+            _ => {
+                let (way, size) = (arrow(event)?, [frame.width, frame.height]);
+                let step = if is_shifted { 1.0 } else { POINTER_STEP };
+                let to = [0, 1].map(|axis| (at[axis] + step * way[axis]).min(size[axis]).max(0.0));
+                let drag = start.map(|start| Gesture::Drag {
+                    start,
+                    from: at,
+                    to,
+                    adds: false,
+                });
+                (Some(Self { at: to, start }), drag)
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 mod gestures;
 
-pub use gestures::{Gesture, Pointers};
+pub use gestures::{Gesture, KeyPointer, Pointers};
 use heatweave_figures::{
     Colour, Scene,
     render::{SUBPIXELS, draw_marks},

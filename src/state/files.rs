@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap};
 
-use heatweave_engine::Source;
+use heatweave_engine::{Source, Table};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, Response};
@@ -32,6 +32,18 @@ pub fn add(name: String, blob: Blob) -> Source {
 
 pub fn add_text(name: &str, text: &str) -> Source {
     add(name.to_owned(), browser::blob(text.as_bytes()))
+}
+
+pub fn add_genes(name: &str, genes: &[String]) -> Source {
+    add_text(name, &format!("gene\n{}\n", genes.join("\n")))
+}
+
+pub fn add_table(name: &str, table: &Table) -> Source {
+    let mut bytes = Vec::new();
+    table
+        .write(0..table.rows, &mut bytes)
+        .expect("writing to memory");
+    add(name.to_owned(), browser::blob(&bytes))
 }
 
 /// Replaces a handle on a file by a copy of its bytes. A handle, even a stored one, goes dead when

@@ -3,6 +3,7 @@
 pub mod files;
 mod history;
 mod message;
+mod methods;
 mod setting;
 
 use std::sync::Arc;
@@ -12,10 +13,12 @@ use heatweave_engine::{
     data::{Data, Loaded},
     project::{EXTENSION, Project},
 };
-use heatweave_formats::{GeneSet, Lookup};
+use heatweave_formats::{GeneSet, Lookup, Side};
 pub use history::History;
+use itertools::Itertools;
 use leptos::prelude::*;
 pub use message::Message;
+pub use methods::Methods;
 pub(crate) use setting::field;
 pub use setting::{Setting, Value};
 
@@ -42,6 +45,10 @@ pub struct App {
     /// A project file that the user has asked to open.
     pub project_file: RwSignal<Option<Source>>,
     pub message: RwSignal<Option<Message>>,
+    /// Notices that the user has folded away.
+    pub read_notices: RwSignal<Vec<String>>,
+    /// Of the figures that have been saved from this tab.
+    pub saved_methods: RwSignal<Vec<Methods>>,
     lookup: Memo<Option<Shared<Lookup>>>,
 }
 
@@ -82,6 +89,8 @@ impl App {
             pasted: Setting::local(browser::remembered(PASTE_BOX).unwrap_or_default()),
             project_file: RwSignal::new(None),
             message: RwSignal::new(None),
+            read_notices: RwSignal::default(),
+            saved_methods: RwSignal::default(),
             route,
             is_dark,
             lookup: Memo::new(move |_| {
@@ -123,6 +132,17 @@ impl App {
             .iter()
             .flat_map(|lookup| genes.iter().flat_map(|gene| lookup.rows(gene)));
         found.map(|&row| row as u32).collect()
+    }
+
+    /// Each gene's symbol where the table knows one, and otherwise its name as given; each once.
+    pub fn symbols_of(self, genes: &[String]) -> Vec<String> {
+        let table = self.table();
+        let symbol =
+            |gene: &String| match (&table, self.rows_of(std::slice::from_ref(gene)).first()) {
+                (Some(table), Some(&row)) => table.label(Side::Genes, row as usize).to_owned(),
+                _ => gene.clone(),
+            };
+        genes.iter().map(symbol).unique().collect()
     }
 
     pub fn select(self, name: impl Into<String>, genes: Vec<String>) {

@@ -1,3 +1,4 @@
+use heatweave_science::Choice;
 use leptos::prelude::*;
 
 pub trait Value: Clone + PartialEq + Send + Sync + 'static {}
@@ -83,6 +84,31 @@ macro_rules! field {
     };
 }
 pub(crate) use field;
+
+impl<T: Value + Copy + Default> Setting<Option<T>> {
+    /// For a number's box: 0 stands for none.
+    pub fn or_zero(self) -> Setting<T> {
+        self.map(
+            |value| value.unwrap_or_default(),
+            |value, number| *value = (number != T::default()).then_some(number),
+        )
+    }
+}
+
+impl<T: Choice> Setting<T> {
+    /// For a list, whose options are texts.
+    pub fn by_id(self) -> Setting<String> {
+        self.map(
+            |value| value.id().to_owned(),
+            |value, id| {
+                *value = *T::ALL
+                    .iter()
+                    .find(|choice| choice.id() == id)
+                    .unwrap_or(value)
+            },
+        )
+    }
+}
 
 impl Setting<Option<String>> {
     /// For a text box or a list: empty stands for none.

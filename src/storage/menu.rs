@@ -110,20 +110,29 @@ fn Projects(autosave: Autosave, is_open: RwSignal<bool>) -> impl IntoView {
 #[component]
 fn Share() -> impl IntoView {
     let app = app();
-    let made = RwSignal::new(None);
+    let (made, route) = (RwSignal::new(None), app.route.peek());
+    let is_lesson = route.starts_with("learn");
+    let is_local = matches!(
+        location().hostname().as_deref(),
+        Ok("" | "localhost" | "127.0.0.1" | "[::1]")
+    );
     spawn_local(async move {
-        let route = app.route.peek();
-        made.try_set(Some(
-            exchange::link(
-                &app.project.peek(),
-                route.split('?').next().unwrap_or_default(),
-            )
-            .await,
-        ));
+        let page = route.split('?').next().unwrap_or_default();
+        made.try_set(Some(if is_lesson {
+            let address = location().href().unwrap_or_default();
+            Ok(Link {
+                address,
+                left_out: Vec::new(),
+            })
+        } else {
+            exchange::link(&app.project.peek(), page).await
+        }));
     });
-    let shown = |Link { address, left_out }: &Link| {
+    let shown = move |Link { address, left_out }: &Link| {
         let copied = address.clone();
-        let content = if left_out.is_empty() {
+        let content = if is_lesson {
+            "The link opens this lesson, and holds none of your data.".to_owned()
+        } else if left_out.is_empty() {
             "The link holds your settings and your data, so anyone who has it can see them."
                 .to_owned()
         } else {
@@ -137,6 +146,7 @@ fn Share() -> impl IntoView {
             <textarea aria-label="Link" rows="4" readonly prop:value=address.clone() on:focus:target=|event| event.target().select()></textarea>
             <div class="buttons"><CopyButton label="Copy link" text=move || copied.clone() /></div>
             <p class="about">{count(address.len())}" characters. Nothing is uploaded: it is all in the link itself."</p>
+            <p class="banner" hidden=!is_local>"This copy of Heatweave is on your own computer. Others must put the address of their copy in place of what comes before the #."</p>
         }
         .into_any()
     };

@@ -35,6 +35,22 @@ pub fn labelled(
     .into_any()
 }
 
+/// The options of a [`Pick`] whose values are their own texts, after any that stands for none.
+pub fn named(none: Option<&str>, names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
+    let none = none.map(|text| (String::new(), text.to_owned()));
+    none.into_iter()
+        .chain(names.into_iter().map(|name| (name.clone(), name)))
+        .collect()
+}
+
+/// The options of a [`Pick`] among all of a type's values.
+pub fn choices<T: Choice>() -> Vec<(String, String)> {
+    T::ALL
+        .iter()
+        .map(|choice| (choice.id().to_owned(), choice.label().to_owned()))
+        .collect()
+}
+
 /// A choice among texts that are known only when the page runs, such as a table's columns.
 #[component]
 pub fn Pick(
@@ -63,28 +79,10 @@ pub fn Pick(
 }
 
 #[component]
-pub fn Choose<T: Choice>(
-    label: &'static str,
-    value: Setting<T>,
-    /// Fewer than all of the type's values.
-    #[prop(default = T::ALL)]
-    among: &'static [T],
-) -> impl IntoView {
-    let id = Setting::new(
-        move || value.get().id().to_owned(),
-        move |id| {
-            among
-                .iter()
-                .filter(|choice| choice.id() == id)
-                .for_each(|&choice| value.set(choice))
-        },
-    );
-    let options: Vec<_> = among
-        .iter()
-        .map(|choice| (choice.id().to_owned(), choice.label().to_owned()))
-        .collect();
+pub fn Choose<T: Choice>(label: &'static str, value: Setting<T>) -> impl IntoView {
     let about = Signal::derive(move || value.get().about().to_owned());
-    view! { <Pick label value=id options about has_lessons=true /> }
+    let options = choices::<T>();
+    view! { <Pick label value=value.by_id() options about has_lessons=true /> }
 }
 
 /// A number that an input can hold.
@@ -169,6 +167,11 @@ pub fn Number<T: Numeric>(
     labelled(label, about, |id| {
         number_input(id, widened(value), range, T::IS_WHOLE)
     })
+}
+
+#[component]
+pub fn Seed(value: Setting<u64>) -> impl IntoView {
+    view! { <Number label="Seed" value range=0.0..=1e15 about="The same seed always gives the same result." /> }
 }
 
 /// A slider, with the number beside it for typing.
@@ -258,6 +261,17 @@ pub fn Text(
     labelled(label, about, |id| {
         view! { <input id=id type="text" prop:value=move || value.get() on:input:target=move |event| value.set(event.target().value()) /> }.into_any()
     })
+}
+
+/// Something that the user has added, with a button that takes it away.
+#[component]
+pub fn Chosen(name: String, #[prop(into)] on_remove: Callback<()>) -> impl IntoView {
+    view! {
+        <div class="chosen">
+            <span>{name.clone()}</span>
+            <button class="quiet" aria-label=format!("Remove {name}") on:click=move |_| on_remove.run(())>"Remove"</button>
+        </div>
+    }
 }
 
 /// Folds rare settings away.

@@ -60,19 +60,21 @@ pub fn DatasetPanel(
     });
     let on_text = move |source: Option<Source>| app.opening.set(source.map(Data::new));
     view! {
-        <Section title="Data">
-            {pastes.then(|| view! {
-                <PasteBox
-                    label="Paste data"
-                    name=PASTED
-                    placeholder="Copy cells from a spreadsheet,\nwith one gene in each row,\nor drop a file anywhere."
-                    text=app.pasted
-                    on_text
-                />
-            })}
-            <FileButton label="Open file" on_file=move |source| app.open(Data::new(source)) />
-            <Pick label="Dataset or example" value=chosen options />
-            {children.map(|children| children())}
-        </Section>
+        <div class:bring=pastes>
+            <Section title="Data">
+                {pastes.then(|| view! {
+                    <PasteBox
+                        label="Paste data"
+                        name=PASTED
+                        placeholder="Copy cells from a spreadsheet,\nwith one gene in each row,\nor drop a file anywhere."
+                        text=app.pasted
+                        on_text
+                    />
+                })}
+                <FileButton label="Open file" on_file=move |source| app.open(Data::new(source)) />
+                <Pick label="Dataset or example" value=chosen options />
+                {children.map(|children| children())}
+            </Section>
+        </div>
     }
 }

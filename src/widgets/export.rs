@@ -1,6 +1,6 @@
 //! A figure as SVG or PNG at a chosen size, its tables, and its methods.
 
-use heatweave_engine::{Method, Table};
+use heatweave_engine::Method;
 use heatweave_figures::{
     Frame,
     render::{svg, titled},
@@ -10,10 +10,14 @@ use leptos::{html, prelude::*};
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Blob, HtmlCanvasElement};
 
-use super::{CopyButton, Number, Text, figure::Drawing, table::TableDownload};
+use super::{
+    CopyButton, Number, Text,
+    figure::{Drawing, FigureData},
+    table::TableDownload,
+};
 use crate::{
     browser, canvas,
-    state::{Setting, app},
+    state::{Methods, Setting, app},
 };
 
 /// Three device pixels to each of the figure's: 288 to the inch.
@@ -30,14 +34,42 @@ pub fn Export(
     name: &'static str,
     figure: Drawing,
     on_screen: Frame,
-    tables: Option<Callback<(), Vec<Table>>>,
-    methods: Option<Callback<(), String>>,
+    data: FigureData,
 ) -> impl IntoView {
-    let title = Setting::local(
-        untrack(|| figure.get())
-            .map(|figure| figure.description())
-            .unwrap_or_default(),
-    );
+    let saved = app().saved_methods;
+    let own = untrack(|| {
+        let uses_dataset = use_context::<UsesDataset>().is_none_or(|uses| uses.0.get());
+        let dataset = app().data().filter(|_| uses_dataset);
+        Methods {
+            figure: figure
+                .get()
+                .map(|figure| figure.description())
+                .unwrap_or_default(),
+            dataset: dataset.map(|data| data.paragraph()).unwrap_or_default(),
+            analyses: data.methods.run(()),
+        }
+    });
+    let paragraph =
+        (!own.analyses.is_empty()).then(|| Methods::paragraph(std::slice::from_ref(&own)));
+    let title = Setting::local(own.figure.clone());
+    let own = StoredValue::new(own);
+    let note_methods = move || {
+        let (own, mut saved) = (own.get_value(), saved.write());
+        match saved
+            .iter_mut()
+            .find(|earlier| earlier.figure == own.figure)
+        {
+            Some(earlier) => *earlier = own,
+            None => saved.extend((!own.analyses.is_empty()).then_some(own)),
+        }
+    };
+    let all_methods = move || {
+        let figures = saved.read().len();
+        (figures > 1).then(|| view! {
+        <CopyButton label="Copy for all saved figures" text=move || Methods::paragraph(&saved.read_untracked()) />
+        <p class="about">{format!("One paragraph for the {figures} figures saved since this tab was loaded.")}</p>
+    })
+    };
     let width = Setting::local(on_screen.width.max(560.0) as u32);
     let height = Setting::local(on_screen.height.max(400.0) as u32);
     let frame = move || Frame::for_export(width.get() as f32, height.get() as f32);
@@ -57,6 +89,7 @@ pub fn Export(
     });
     let has_failed = RwSignal::new(false);
     let save_svg = move |_| {
+        note_methods();
         if let Some(scene) = untrack(|| scene(frame().scale)) {
             browser::download(
                 &format!("{name}.svg"),
@@ -65,6 +98,7 @@ pub fn Export(
         }
     };
     let save_png = move |_| {
+        note_methods();
         let canvas: HtmlCanvasElement = document()
             .create_element("canvas")
             .expect("a known tag")
@@ -91,17 +125,7 @@ pub fn Export(
         };
         format!("The PNG will be {across} × {down} pixels{limit}.")
     };
-    let paragraph = methods.map(|methods| {
-        let uses_dataset = || use_context::<UsesDataset>().is_none_or(|uses| uses.0.get());
-        let dataset = || {
-            app()
-                .data()
-                .filter(|_| uses_dataset())
-                .map(|data| data.paragraph())
-        };
-        let (dataset, own) = untrack(|| (dataset(), methods.run(())));
-        heatweave_engine::methods(&[dataset.unwrap_or_default(), own])
-    });
+
     view! {
         <div class="export">
             <div class="preview"><canvas node_ref=preview aria-hidden="true"></canvas></div>
@@ -119,18 +143,16 @@ pub fn Export(
                 <Show when=move || has_failed.get()>
                     <p class="banner error" role="alert">"The browser has no room for a picture this large. Choose a smaller size, or save the SVG."</p>
                 </Show>
-                {tables.map(|tables| view! {
-                    <h3>"Tables"</h3>
-                    <div class="buttons">
-                        {untrack(|| tables.run(())).into_iter().map(|table| view! { <TableDownload table /> }).collect_view()}
-                    </div>
-                })}
+                <h3>"Tables"</h3>
+                <div class="buttons">
+                    {untrack(|| data.tables.run(())).into_iter().map(|table| view! { <TableDownload table /> }).collect_view()}
+                </div>
                 {paragraph.map(|paragraph| {
                     let copied = paragraph.clone();
                     view! {
                         <h3>"Methods"</h3>
                         <p class="methods">{paragraph}</p>
-                        <div class="buttons"><CopyButton label="Copy methods" text=move || copied.clone() /></div>
+                        <div class="buttons"><CopyButton label="Copy methods" text=move || copied.clone() />{all_methods}</div>
                     }
                 })}
             </div>

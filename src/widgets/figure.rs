@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use heatweave_engine::Table;
+use heatweave_engine::{Method, Table};
 use heatweave_figures::{Figure, Frame, Point, Probe, Scene};
 use leptos::{html, prelude::*};
 use leptos_use_device_pixel_ratio::use_device_pixel_ratio;
 use leptos_use_element_size::use_element_size;
-use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, FocusEvent, KeyboardEvent, PointerEvent, WheelEvent};
 
-use super::{Dialog, export::Export, table::Tables};
+use super::{Dialog, controls::unique_id, export::Export, table::Tables};
 use crate::{
-    canvas::{self, Gesture, Pointers},
+    canvas::{self, Gesture, KeyPointer, Pointers},
     loading::later,
+    pool::Job,
     state::app,
 };
-
-type MakeTables = Callback<(), Vec<Table>>;
 
 /// A closure that gives the figure, or nothing while there is none.
 #[derive(Clone, Copy)]
@@ -38,19 +38,40 @@ impl Drawing {
     }
 }
 
+/// What a figure is drawn from.
+#[derive(Clone, Copy)]
+pub struct FigureData {
+    pub(super) tables: Callback<(), Vec<Table>>,
+    /// Sentences for a paper's methods, after those on the dataset: a line for each analysis.
+    pub(super) methods: Callback<(), String>,
+}
+
+impl FigureData {
+    pub fn new(
+        tables: impl Into<Callback<(), Vec<Table>>>,
+        methods: impl Into<Callback<(), String>>,
+    ) -> Self {
+        Self {
+            tables: tables.into(),
+            methods: methods.into(),
+        }
+    }
+}
+
+impl<M: Method> From<Job<M>> for FigureData {
+    fn from(job: Job<M>) -> Self {
+        Self::new(move || job.tables(), move || job.paragraph())
+    }
+}
+
 #[component]
 pub fn FigureView(
     /// Names its files: "heat-map".
     name: &'static str,
     #[prop(into)] figure: Drawing,
-    /// Its data, for the Table button and for export.
-    #[prop(optional, into)]
-    tables: Option<MakeTables>,
-    /// Sentences for a paper's methods, after the one on the dataset.
-    #[prop(optional, into)]
-    methods: Option<Callback<(), String>>,
+    #[prop(into)] data: FigureData,
     /// In pixels. Without it the figure shares the room that its parent has.
-    #[prop(optional)]
+    #[prop(optional_no_strip, into)]
     height: Option<u32>,
     /// Given the `pick` of whatever is clicked.
     #[prop(optional, into)]
@@ -108,7 +129,12 @@ pub fn FigureView(
                 .and_then(|(figure, scene)| figure.probe(scene, point))
         })
     };
+    // Until it is zoomed, a figure leaves upward swipes to the page, which it may fill.
+    let is_zoomed = RwSignal::new(false);
     let act = move |gesture: Gesture| {
+        if let Gesture::Zoom { .. } | Gesture::Reset = gesture {
+            is_zoomed.set(gesture != Gesture::Reset);
+        }
         if let (Gesture::Click { at, .. }, Some(on_pick)) = (gesture, on_pick) {
             probe(at)
                 .and_then(|probe| probe.pick)
@@ -119,10 +145,7 @@ pub fn FigureView(
             untrack(|| on_gesture.run((gesture, frame.get())));
         }
     };
-    let hover = move |event: &PointerEvent| {
-        let point = Pointers::point(event);
-        tip.set(probe(point).map(|probe| (point, probe)));
-    };
+    let hover = move |point: Point| tip.set(probe(point).map(|probe| (point, probe)));
     let pointers = StoredValue::new(Pointers::default());
     let press = move |event: PointerEvent| {
         if event.button() == 0 {
@@ -130,14 +153,14 @@ pub fn FigureView(
                 .get_untracked()
                 .map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
             pointers.write_value().press(&event);
-            hover(&event);
+            hover(Pointers::point(&event));
         }
     };
     let travel = move |event: PointerEvent| {
         let gestures = pointers.write_value().travel(&event);
         gestures.into_iter().for_each(act);
         if !pointers.read_value().is_pressed() {
-            hover(&event);
+            hover(Pointers::point(&event));
         }
     };
     let release = move |event: PointerEvent| {
@@ -150,26 +173,59 @@ pub fn FigureView(
             act(Gesture::of_wheel(&event));
         }
     };
+    let key_pointer = RwSignal::new(None::<KeyPointer>);
     let key = move |event: KeyboardEvent| {
-        if let Some(gesture) = Gesture::of_key(&event, frame.get_untracked()) {
+        let frame = frame.get_untracked();
+        if let Some((pointer, gesture)) =
+            KeyPointer::after_key(key_pointer.get_untracked(), &event, frame)
+        {
+            // Slides and an enlarged figure take some of the same keys.
+            event.stop_propagation();
+            event.prevent_default();
+            key_pointer.set(pointer);
+            tip.set(None);
+            pointer.into_iter().for_each(|pointer| hover(pointer.at));
+            gesture.into_iter().for_each(act);
+        } else if let Some(gesture) = Gesture::of_key(&event, frame).filter(|_| zooms) {
             event.prevent_default();
             act(gesture);
         }
     };
+    let crosshair = |KeyPointer { at: [x, y], start }| {
+        view! { <div class="crosshair" class:holding=start.is_some() style=format!("left:{x}px;top:{y}px")></div> }
+    };
+    let (keys_id, is_enlarged) = (unique_id(), RwSignal::new(false));
+
     let is_clickable = on_pick.is_some() || on_gesture.is_some();
     let (is_exporting, shows_tables) = (RwSignal::new(false), RwSignal::new(false));
+    let escape = move |event: KeyboardEvent| {
+        if event.key() == "Escape" && !is_exporting.get() && !shows_tables.get() {
+            is_enlarged.set(false);
+        }
+    };
+    // The focus must not go to something that the figure covers.
+    let leave = move |event: FocusEvent| {
+        let next = event
+            .related_target()
+            .and_then(|next| next.dyn_into::<Element>().ok());
+        if next.is_some_and(|next| next.matches(".enlarged *") == Ok(false)) {
+            is_enlarged.try_set(false);
+        }
+    };
     let is_empty = move || description.read().is_none();
     let zoom = move |inwards| act(Gesture::zoom_step(frame.get_untracked(), inwards));
     view! {
-        <div class="figure" class:fills=height.is_none()>
+        <div class="figure" class:fills=height.is_none() class:enlarged=is_enlarged on:keydown=escape on:focusout=leave>
             <div class="canvas" node_ref=holder style:height=height.map(|height| format!("{height}px"))>
                 <canvas
                     node_ref=canvas
                     role="img"
                     aria-label=description
                     hidden=is_empty
-                    tabindex=on_gesture.map(|_| "0")
+                    aria-describedby=keys_id.clone()
+                    tabindex=is_clickable.then_some("0")
                     class:grabs=on_gesture.is_some()
+                    class:scrolls=move || zooms && !is_zoomed.get() && !is_enlarged.get()
                     class:picks=move || is_clickable && tip.with(|tip| tip.as_ref().is_some_and(|(_, probe)| probe.pick.is_some()))
                     style:width=move || format!("{}px", frame.get().width)
                     style:height=move || format!("{}px", frame.get().height)
@@ -181,8 +237,13 @@ pub fn FigureView(
                     on:dblclick=move |_| act(Gesture::Reset)
                     on:wheel=wheel
                     on:keydown=key
+                    on:blur=move |_| if key_pointer.try_update(Option::take).flatten().is_some() { tip.set(None) }
                 ></canvas>
-                {move || tip.get().map(|(point, probe)| tip_view(&probe.tip, point, frame.get()))}
+                <p class="keys" id=keys_id>{move || if key_pointer.read().is_some() { KeyPointer::KEYS } else if is_clickable { KeyPointer::OFFER } else { "" }}</p>
+                {move || key_pointer.get().map(crosshair)}
+                <div aria-live=move || key_pointer.read().is_some().then_some("polite")>
+                    {move || tip.get().map(|(point, probe)| tip_view(&probe.tip, point, frame.get()))}
+                </div>
             </div>
             <div class="toolbar" class:idle=is_empty>
                 {children.map(|children| children())}
@@ -192,16 +253,17 @@ pub fn FigureView(
                     <button class="quiet" aria-label="Zoom in" on:click=move |_| zoom(true)>"+"</button>
                     <button class="quiet" on:click=move |_| act(Gesture::Reset)>"Fit"</button>
                 })}
-                {tables.map(|_| view! { <button class="quiet" on:click=move |_| shows_tables.set(true)>"Table"</button> })}
+                <button class="quiet enlarge" aria-label="Enlarge" title="Fill the window, or go back" aria-pressed=move || is_enlarged.get().to_string() on:click=move |_| is_enlarged.update(|is| *is = !*is)></button>
+                <button class="quiet" on:click=move |_| shows_tables.set(true)>"Table"</button>
                 <button class="quiet" on:click=move |_| is_exporting.set(true)>"Export"</button>
             </div>
             <Dialog title="Export" is_open=is_exporting>
-                {later!(|name: &'static str, figure: Drawing, frame: Memo<Frame>, tables: Option<MakeTables>, methods: Option<Callback<(), String>>| view! {
-                    <Export name figure on_screen=frame.get_untracked() tables methods />
+                {later!(|name: &'static str, figure: Drawing, frame: Memo<Frame>, data: FigureData| view! {
+                    <Export name figure on_screen=frame.get_untracked() data />
                 })}
             </Dialog>
             <Dialog title="Tables" is_open=shows_tables>
-                {tables.map(|tables| later!(|tables: MakeTables| view! { <Tables tables=tables.run(()) /> }))}
+                {later!(|data: FigureData| view! { <Tables tables=data.tables.run(()) /> })}
             </Dialog>
         </div>
     }

@@ -7,7 +7,7 @@ use heatweave_science::text::bytes;
 use leptos::prelude::*;
 use web_sys::{ClipboardEvent, DragEvent, File};
 
-use super::controls::labelled;
+use super::{Chosen, controls::labelled};
 use crate::state::{Setting, files};
 
 /// A text box takes seconds to lay out much more than this.
@@ -133,19 +133,14 @@ pub fn FileSetting(
     let (text, is_pasting) = (Setting::local(String::new()), RwSignal::new(false));
     let noun = label.to_lowercase();
     let on_text = move |source| value.set(source);
-    let remove = move |_| {
+    let remove = move || {
         text.set(String::new());
         value.set(None);
     };
     view! {
         <div class="control" role="group" aria-label=label>
             <strong>{label}</strong>
-            {move || value.get().map(|source| view! {
-                <div class="chosen">
-                    <span>{source.name}</span>
-                    <button class="quiet" on:click=remove>"Remove"</button>
-                </div>
-            })}
+            {move || value.get().map(|source| view! { <Chosen name=source.name on_remove=remove /> })}
             <div class="pair even">
                 <FileButton label="Open" named=format!("Open {noun}") on_file=move |source| value.set(Some(source)) />
                 <button aria-expanded=move || is_pasting.get().to_string() on:click=move |_| is_pasting.update(|is| *is = !*is)>"Paste"</button>

@@ -1,19 +1,18 @@
 //! The view of a network that every page shares: layout, pan, zoom, drag, search and focus.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
-use heatweave_engine::Table;
 use heatweave_figures::{
     Frame,
     network::{Camera, Network, NetworkMap, Part},
 };
 use leptos::prelude::*;
 
-use super::{FigureView, Results};
+use super::{FigureData, FigureView, Results};
 use crate::{
     canvas::Gesture,
     pool::{Job, Shared},
-    state::Setting,
+    state::{Setting, app},
 };
 
 const MOST_FOUND: usize = 200;
@@ -24,11 +23,7 @@ pub fn NetworkView(
     network: Memo<Option<Shared<Network>>>,
     /// The node or edge that was clicked, by its index in the network. Cleared by a new layout.
     focus: Setting<Option<Part>>,
-    #[prop(into)] tables: Callback<(), Vec<Table>>,
-    #[prop(into)] methods: Callback<(), String>,
-    /// More for the bar under the figure.
-    #[prop(optional)]
-    children: Option<Children>,
+    #[prop(into)] data: FigureData,
 ) -> impl IntoView {
     let layout = Job::new(move || network.get().map(|network| network.layout()));
     let map = RwSignal::new(None::<NetworkMap>);
@@ -69,11 +64,27 @@ pub fn NetworkView(
             .unwrap_or_default()
     });
     let is_current = move || shown.get() == network.get();
+    let app = app();
+    let selected = Memo::new(move |_| {
+        let symbols: HashSet<_> = app
+            .symbols_of(&app.selection.get().genes)
+            .into_iter()
+            .collect();
+        let network = shown.get().filter(|_| !symbols.is_empty());
+        let nodes = network.iter().flat_map(|network| &network.nodes).zip(0..);
+        let selected = nodes.filter(|(node, _)| symbols.contains(&node.label));
+        Vec::from_iter(selected.map(|(_, at)| at))
+    });
+    let rings_selection = RwSignal::new(false);
     let figure = move || {
         let focus = focus.get().filter(|_| is_current());
+        let mut marked = found.get();
+        if rings_selection.get() {
+            marked.extend(selected.get());
+        }
         map.get().map(|map| NetworkMap {
             focus,
-            marked: found.get(),
+            marked,
             ..map
         })
     };
@@ -121,18 +132,21 @@ pub fn NetworkView(
     };
     view! {
         <Results jobs=[layout.control]>
-            <FigureView name="network" figure tables methods on_gesture zooms=true>
+            <FigureView name="network" figure data on_gesture zooms=true>
                 <input
                     type="search"
                     aria-label="Find a node"
-                    placeholder="Find a node"
+                    placeholder="Find"
                     bind:value=query
                     on:keydown=move |event| if event.key() == "Enter" { go_to_first() }
                 />
                 <span class="muted" role="status">
                     {move || (!query.read().trim().is_empty()).then(|| format!("{} found", found.read().len()))}
                 </span>
-                {children.map(|children| children())}
+                <label class="toggle" hidden=move || selected.read().is_empty()>
+                    <input type="checkbox" bind:checked=rings_selection />
+                    "Ring the selection"
+                </label>
             </FigureView>
         </Results>
     }

@@ -1,13 +1,46 @@
 //! The shape of every page: [`Settings`], then [`Results`](super::Results), then an [`Aside`].
 
-use heatweave_science::Choice;
-use leptos::prelude::*;
+use std::cell::Cell;
 
-use crate::{pages::lesson_link, state::Setting};
+use heatweave_science::{Choice, text::counted};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+use crate::{
+    pages::lesson_link,
+    state::{Setting, app},
+};
+
+fn element(selector: &str) -> Option<HtmlElement> {
+    Some(document().query_selector(selector).ok()??.unchecked_into())
+}
 
 #[component]
 pub fn Page(children: Children) -> impl IntoView {
-    view! { <div class="page">{children()}</div> }
+    let selection = app().selection;
+    let details = move || match selection.with(|selection| selection.genes.len()) {
+        0 => "Details".to_owned(),
+        genes => format!("{} selected", counted(genes, "gene")),
+    };
+    let jump = |selector| {
+        move |_| {
+            element(selector)
+                .iter()
+                .for_each(|part| part.scroll_into_view())
+        }
+    };
+    view! {
+        <div class="page">
+            {children()}
+            // Shown on a phone, where the three parts are screens apart.
+            <nav class="jumps" aria-label="Parts of the page">
+                <button class="quiet" on:click=jump(".page > .results")>"Figure"</button>
+                <button class="quiet" on:click=jump(".settings > :not(.bring)")>"Settings"</button>
+                <button class="quiet" on:click=jump(".aside")>{details}</button>
+            </nav>
+        </div>
+    }
 }
 
 #[component]
@@ -33,14 +66,29 @@ pub fn Section(#[prop(into)] title: Signal<String>, children: Children) -> impl 
 /// A row of buttons over the figure, for a page with several views.
 #[component]
 pub fn Tabs<T: Choice>(label: &'static str, value: Setting<T>) -> impl IntoView {
+    keep_tab_at_hand(Signal::derive(move || value.get().id()));
     let tab = move |&choice: &T| {
         view! {
-            <button title=choice.about() aria-pressed=move || (value.get() == choice).to_string() on:click=move |_| value.set(choice)>
+            <button value=choice.id() title=choice.about() aria-pressed=move || (value.get() == choice).to_string() on:click=move |_| value.set(choice)>
                 {choice.label()}
             </button>
         }
     };
     view! { <div class="tabs" role="group" aria-label=label>{T::ALL.iter().map(tab).collect_view()}{move || lesson_link(value.get().id())}</div> }
+}
+
+/// Keeps the chosen tab in sight, and in focus where choosing it builds the whole page anew.
+fn keep_tab_at_hand(chosen: Signal<&'static str>) {
+    thread_local!(static HAD_FOCUS: Cell<bool> = const { Cell::new(false) });
+    on_cleanup(|| HAD_FOCUS.set(element(".tabs > button:focus").is_some()));
+    Effect::new(move |_| {
+        let (row, tab) = (
+            element(".tabs")?,
+            element(&format!(".tabs > [value={}]", chosen.get()))?,
+        );
+        row.set_scroll_left(tab.offset_left() - (row.client_width() - tab.client_width()) / 2);
+        HAD_FOCUS.take().then(|| tab.focus().ok())
+    });
 }
 
 /// Stands in for a figure whose input is missing: says what is needed, over buttons that supply it.
@@ -52,6 +100,10 @@ pub fn Needs(#[prop(into)] what: Signal<String>, children: Children) -> impl Int
             <div class="buttons">{children()}</div>
         </div>
     }
+}
+
+pub fn fact(name: impl Into<String>, value: impl Into<String>) -> (String, String) {
+    (name.into(), value.into())
 }
 
 /// Named results, such as a p-value and a hazard ratio, a line each.

@@ -1,14 +1,14 @@
 //! What is open and how it was read, with ways to correct that.
 
-use heatweave_engine::{
-    Error,
-    data::{Data, Step},
-};
+use heatweave_engine::{Error, data::Data};
 use heatweave_formats::{Decimal, ReadOptions, Reading};
-use heatweave_science::{Choice, prepare::Scale, text::counted};
+use heatweave_science::{Choice, text::counted};
 use leptos::prelude::*;
 
-use super::{Pick, Text, Toggle};
+use super::{
+    Pick, Text, Toggle, choices, named,
+    offers::{JoinInstead, UsualSteps},
+};
 use crate::{
     examples,
     loading::later,
@@ -72,6 +72,7 @@ pub fn ReadingLine(
         <Show when=move || shows_corrections() && !is_open()>{corrections()}</Show>
         {line}
         <Show when=move || shows_corrections() && is_open()>{corrections()}</Show>
+        <JoinInstead />
         <UsualSteps />
     }
     .into_any()
@@ -132,27 +133,14 @@ fn correction<T: Choice>(
     value: Setting<T>,
     decided: Signal<Option<T>>,
 ) -> AnyView {
-    let id = value.map(
-        |value| value.id().to_owned(),
-        |value, id| {
-            *value = T::ALL
-                .iter()
-                .copied()
-                .find(|choice| choice.id() == id)
-                .unwrap_or(*value)
-        },
-    );
     let options = Signal::derive(move || {
-        let mut options: Vec<_> = T::ALL
-            .iter()
-            .map(|choice| (choice.id().to_owned(), choice.label().to_owned()))
-            .collect();
+        let mut options = choices::<T>();
         if let Some(decided) = decided.get().filter(|_| value.get() == T::ALL[0]) {
             options[0].1 = format!("{} (found)", decided.label());
         }
         options
     });
-    view! { <Pick label value=id options /> }.into_any()
+    view! { <Pick label value=value.by_id() options /> }.into_any()
 }
 
 #[component]
@@ -188,12 +176,20 @@ fn Corrections(target: Setting<Data>, options: Setting<ReadOptions>) -> impl Int
             .then(Vec::new),
     });
     let separator = field!(options, separator);
-    let first = move || {
-        match sheets.get() {
-        None => untrack(|| correction("Separator", separator, Signal::derive(move || Some(decided()?.separator)))),
-        Some(sheets) if sheets.is_empty() => view! { <Text label="Sheet" value=sheet /> }.into_any(),
-        Some(sheets) => view! { <Pick label="Sheet" value=sheet options=Vec::from_iter(sheets.into_iter().map(|name| (name.clone(), name))) /> }.into_any(),
-    }
+    let first = move || match sheets.get() {
+        None => untrack(|| {
+            correction(
+                "Separator",
+                separator,
+                Signal::derive(move || Some(decided()?.separator)),
+            )
+        }),
+        Some(sheets) if sheets.is_empty() => {
+            view! { <Text label="Sheet" value=sheet /> }.into_any()
+        }
+        Some(sheets) => {
+            view! { <Pick label="Sheet" value=sheet options=named(None, sheets) /> }.into_any()
+        }
     };
     view! {
         <div class="corrections" role="group" aria-label="How the file is read">
@@ -203,39 +199,5 @@ fn Corrections(target: Setting<Data>, options: Setting<ReadOptions>) -> impl Int
             {correction("First column", field!(options, row_names), Signal::derive(move || Some(decided()?.row_names)))}
             <Toggle label="Transpose: rows are samples" value=field!(options, transpose) />
         </div>
-    }
-}
-
-#[component]
-fn UsualSteps() -> impl IntoView {
-    let app = app();
-    let declined = RwSignal::new(None);
-    move || {
-        let (data, table) = app.reading.done().filter(|(data, _)| {
-            data.steps.is_empty() && declined.get().as_ref() != Some(&data.source)
-        })?;
-        let text = match table.scale {
-            Scale::Ready => return None,
-            Scale::Counts => {
-                "These look like raw counts. The usual steps are counts per million, dropping barely detected genes, and log₂."
-            }
-            Scale::Unlogged => {
-                "These values look unlogged, so a few high ones would outweigh the rest. The usual step is log₂."
-            }
-        };
-        let (source, prepared) = (
-            data.source.clone(),
-            Data {
-                steps: Step::usual(table.scale).to_vec(),
-                ..data
-            },
-        );
-        Some(view! {
-            <div class="banner offer">
-                <p>{text}</p>
-                <button class="primary" on:click=move |_| app.open(prepared.clone())>"Apply"</button>
-                <button class="quiet" on:click=move |_| declined.set(Some(source.clone()))>"Leave as is"</button>
-            </div>
-        })
     }
 }

@@ -1,15 +1,22 @@
-use std::sync::Arc;
+//! The selection: what it holds, and where it can go.
 
-use heatweave_formats::{GeneSet, Side};
+use heatweave_engine::{
+    interactome::{Example, Origin as NetworkOrigin, View as InteractomeView},
+    project::Project,
+    regulation::{Origin, View as RegulationView},
+    survival::{Genes, GroupsFrom, SurvivalView},
+};
 use heatweave_science::text::{count, counted};
-use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::{CopyButton, Pick, Section, Text};
+use super::{
+    CopyButton, Section,
+    gene_sets::{Keep, KeptSets, join_in_forest, titled},
+};
 use crate::{
     browser,
     loading::later,
-    state::{Setting, app, field},
+    state::{App, Message, app, files},
 };
 
 const MOST_LISTED: usize = 120;
@@ -18,13 +25,18 @@ const MOST_LISTED: usize = 120;
 #[component]
 pub fn SelectionPanel(
     /// How to select on this page.
-    hint: &'static str,
+    #[prop(into)]
+    hint: Signal<&'static str>,
+    /// Other ways to select.
+    #[prop(optional)]
+    children: Option<Children>,
 ) -> impl IntoView {
     let app = app();
     let is_empty = Memo::new(move |_| app.selection.with(|selection| selection.genes.is_empty()));
     let has_kept = Memo::new(move |_| app.project.with(|project| !project.gene_sets.is_empty()));
     view! {
         <Section title="Selection">
+            {children.map(|children| children())}
             <Show when=move || !is_empty.get() fallback=move || view! { <p class="about">{hint}</p> }>{later!(|| selected())}</Show>
             <Show when=move || has_kept.get()>{later!(|| view! { <KeptSets /> })}</Show>
         </Section>
@@ -33,143 +45,93 @@ pub fn SelectionPanel(
 
 fn selected() -> impl IntoView {
     let app = app();
-    // A symbol where the table knows one, and otherwise the name as it was selected.
-    let labels = move |most: usize| {
-        let (selection, table) = (app.selection.get(), app.table());
-        let label = |gene: &String| match (&table, app.rows_of(std::slice::from_ref(gene)).first())
-        {
-            (Some(table), Some(&row)) => table.label(Side::Genes, row as usize).to_owned(),
-            _ => gene.clone(),
-        };
-        selection.genes.iter().take(most).map(label).collect_vec()
-    };
-    let text = move || labels(usize::MAX).into_iter().unique().join("\n");
     move || {
         let selection = app.selection.get();
-        let more = selection
-            .genes
-            .len()
-            .checked_sub(MOST_LISTED)
-            .filter(|&more| more > 0);
+        let send = |label: &'static str, page: &'static str, edit: fn(App, &mut Project)| {
+            let go = move |_| {
+                app.project.update(|project| untrack(|| edit(app, project)));
+                app.route.set(page.to_owned());
+                window().scroll_to_with_x_and_y(0.0, 0.0);
+            };
+            view! { <button on:click=go>{label}</button> }
+        };
         view! {
-            <p><strong>{counted(selection.genes.len(), "gene")}</strong>" "<span class="muted">{selection.name.clone()}</span></p>
-            <ul class="chips" tabindex="0" aria-label="Selected genes">
-                {labels(MOST_LISTED).into_iter().map(|label| view! { <li>{label}</li> }).collect_view()}
-                {more.map(|more| view! { <li class="muted">{format!("and {} more", count(more))}</li> })}
-            </ul>
-            <div class="buttons">
-                <CopyButton text=move || untrack(text) />
-                <button on:click=move |_| browser::download("genes.txt", &browser::blob((untrack(text) + "\n").as_bytes()))>"Save list"</button>
-                <button on:click=move |_| app.select("", Vec::new())>"Clear"</button>
+            <Names noun="gene" items=selection.genes.len() title=selection.name.clone() names=app.symbols_of(&selection.genes) on_clear=move || app.select("", Vec::new()) />
+            <div class="control" role="group" aria-label="Use them as">
+                <strong>"Use them as"</strong>
+                <div class="buttons">
+                    {send("A survival signature", "survival", as_signature)}
+                    {send("Regulators", "regulation", as_regulators)}
+                    {send("Hits to join", "interactome", as_hits)}
+                </div>
             </div>
             <Keep />
         }
     }
 }
 
-/// Names the selection and keeps it for the other pages.
+/// Some selected genes or samples, to read, copy or save.
 #[component]
-fn Keep() -> impl IntoView {
-    let app = app();
-    let name = Setting::local(app.selection.peek().name.clone());
-    let keep = move |_| {
-        app.project.update(|project| {
-            let typed = Some(name.peek().trim().to_owned())
-                .filter(|name| !name.is_empty())
-                .unwrap_or("Gene set".to_owned());
-            // A name that is taken gets a number, so that no set is ever replaced.
-            let mut names = [typed.clone()]
-                .into_iter()
-                .chain((2..).map(|number| format!("{typed} {number}")));
-            let name = names
-                .find(|name| project.gene_sets.iter().all(|set| set.name != *name))
-                .unwrap_or_default();
-            project.gene_sets.push(Arc::new(GeneSet {
-                name,
-                ..GeneSet::clone(&project.selection)
-            }));
-        });
+pub fn Names(
+    noun: &'static str,
+    /// More than the names, where several probes have one symbol.
+    items: usize,
+    title: String,
+    names: Vec<String>,
+    #[prop(into)] on_clear: Callback<()>,
+) -> impl IntoView {
+    let chips = names
+        .iter()
+        .take(MOST_LISTED)
+        .map(|name| view! { <li>{name.clone()}</li> })
+        .collect_view();
+    let more = (names.len() > MOST_LISTED)
+        .then(|| format!("and {} more", count(names.len() - MOST_LISTED)));
+    let title = (!title.is_empty()).then(|| format!(": {title}"));
+    let text = StoredValue::new(names.join("\n"));
+    let save = move |_| {
+        browser::download(
+            &format!("{noun}s.txt"),
+            &browser::blob((text.get_value() + "\n").as_bytes()),
+        )
     };
     view! {
-        <div class="pair">
-            <Text label="Keep as a gene set named" value=name />
-            <button on:click=keep>"Keep"</button>
+        <p><strong>{counted(items, noun)}</strong><span class="muted">{title}</span></p>
+        <ul class="chips" tabindex="0" aria-label=format!("Selected {noun}s")>
+            {chips}
+            {more.map(|more| view! { <li class="muted">{more}</li> })}
+        </ul>
+        <div class="buttons">
+            <CopyButton text=move || text.get_value() />
+            <button on:click=save>"Save list"</button>
+            <button on:click=move |_| on_clear.run(())>"Clear"</button>
         </div>
     }
 }
 
-#[component]
-fn KeptSets() -> impl IntoView {
-    let app = app();
-    let sets = field!(app.project, gene_sets);
-    let entry = move |(at, set): (usize, Arc<GeneSet>)| {
-        let (text, remove) = (
-            format!("{} ({})", set.name, count(set.genes.len())),
-            format!("Remove {}", set.name),
-        );
-        view! {
-            <div class="chosen">
-                <button class="quiet" title="Select these genes" on:click=move |_| app.select(set.name.clone(), set.genes.clone())>{text}</button>
-                <button class="quiet" aria-label=remove on:click=move |_| sets.update(|sets| drop(sets.remove(at)))>"×"</button>
-            </div>
-        }
-    };
-    move || sets.get().into_iter().enumerate().map(entry).collect_view()
+fn as_signature(_: App, project: &mut Project) {
+    let page = &mut project.survival;
+    page.signature = Some(Genes::Listed(titled(&project.selection)));
+    (page.view, page.groups_from) = (SurvivalView::Curves, GroupsFrom::Signature);
 }
 
-/// Takes a copy of the selection, or of a kept gene set, as the input of an analysis.
-#[component]
-pub fn GeneSetPicker(
-    label: &'static str,
-    #[prop(into)] on_pick: Callback<Arc<GeneSet>>,
-) -> impl IntoView {
-    let app = app();
-    let sets = Memo::new(move |_| {
-        let selection = Some(app.selection.get()).filter(|selection| !selection.genes.is_empty());
-        selection
-            .into_iter()
-            .chain(app.project.with(|project| project.gene_sets.clone()))
-            .collect_vec()
-    });
-    let options = Signal::derive(move || {
-        let sets = sets.get();
-        let prompt = if sets.is_empty() {
-            "None selected or kept yet"
-        } else {
-            "Choose…"
-        };
-        let text = |set: &Arc<GeneSet>| {
-            let name = if Arc::ptr_eq(set, &app.selection.peek()) {
-                "The selection"
-            } else {
-                &set.name
-            };
-            format!("{name} ({})", counted(set.genes.len(), "gene"))
-        };
-        let listed = sets
-            .iter()
-            .enumerate()
-            .map(|(at, set)| (at.to_string(), text(set)));
-        [(String::new(), prompt.to_owned())]
-            .into_iter()
-            .chain(listed)
-            .collect_vec()
-    });
-    let picked = RwSignal::new(String::new());
-    Effect::watch(
-        move || sets.track(),
-        move |_, _, _| picked.set(String::new()),
-        false,
-    );
-    let pick = move |at: String| {
-        if let Some(set) = at
-            .parse()
-            .ok()
-            .and_then(|at: usize| sets.get_untracked().get(at).cloned())
-        {
-            on_pick.run(set);
-        }
-        picked.set(at);
-    };
-    view! { <Pick label value=Setting::new(move || picked.get(), pick) options /> }
+fn as_regulators(_: App, project: &mut Project) {
+    let (page, set) = (&mut project.regulation, titled(&project.selection));
+    page.regulators = Some(files::add_genes(&set.name, &set.genes));
+    (page.view, page.origin) = (RegulationView::Network, Origin::Dataset);
+}
+
+fn as_hits(app: App, project: &mut Project) {
+    let page = &mut project.interactome;
+    // The first example has 320 proteins, and so hardly any of a selection made on another page.
+    let is_first_example =
+        page.origin == NetworkOrigin::File && page.network == Some(Example::measured_network());
+    if is_first_example && !app.route.peek().starts_with("interactome") {
+        page.open(NetworkOrigin::File, Some(Example::derived_network()));
+        app.say(Message::passing(
+            "This network is derived, not measured. Open your own in the settings.",
+        ));
+    }
+    (page.view, page.shown) = (InteractomeView::Steiner, None);
+    join_in_forest(app, page, &titled(&project.selection));
 }

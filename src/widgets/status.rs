@@ -1,10 +1,14 @@
 //! What a page's jobs are doing: progress, Run and Cancel, errors and notices.
 
 use heatweave_engine::Error;
+use heatweave_science::text::counted;
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use crate::pool::{Control, Status};
+use crate::{
+    pool::{Control, Status},
+    state::app,
+};
 
 /// Holds the figures of some jobs, and fades them while they do not match the settings.
 #[component]
@@ -74,6 +78,21 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
         })
     });
 
+    let read = app().read_notices;
+    let are_read = Memo::new(move |_| {
+        notices
+            .read()
+            .iter()
+            .all(|notice| read.read().contains(notice))
+    });
+    let fold = move |_| {
+        let (were_read, notices) = (are_read.get(), notices.get());
+        read.update(|read| {
+            read.retain(|notice| !notices.contains(notice));
+            read.extend(notices.into_iter().filter(|_| !were_read));
+        });
+    };
+
     let error = move |message: String| {
         view! {
             <div class="banner error">
@@ -100,14 +119,20 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
                 // The style sheet holds this back for a moment, so that quick jobs never show it.
                 <div class="progress">
                     <progress aria-label="Progress" value=fraction></progress>
+                    {move || fraction().map(|fraction| format!("{:.0}%", 100.0 * fraction))}
                     <button on:click=move |_| each(Control::cancel, |_| true)>"Cancel"</button>
                 </div>
             </Show>
             {children()}
             <Show when=move || !notices.read().is_empty()>
-                <ul class="notices" aria-label="Notices" tabindex="0">
-                    {move || notices.get().into_iter().map(|notice| view! { <li>{notice}</li> }).collect_view()}
-                </ul>
+                <div class="notices">
+                    <ul aria-label="Notices" tabindex="0" hidden=are_read>
+                        {move || notices.get().into_iter().map(|notice| view! { <li>{notice}</li> }).collect_view()}
+                    </ul>
+                    <button class="link" on:click=fold>
+                        {move || if are_read.get() { format!("Show {}", counted(notices.read().len(), "notice")) } else { "Hide".to_owned() }}
+                    </button>
+                </div>
             </Show>
         </div>
     }

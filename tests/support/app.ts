@@ -62,6 +62,31 @@ export class App {
     await this.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: page }).click();
   }
 
+  /** The buttons that switch between the page's views. */
+  tabs(): Locator {
+    return this.page.locator(".tabs").getByRole("button");
+  }
+
+  /** Presses Tab until the focus is on the target. */
+  async tabTo(target: Locator): Promise<void> {
+    for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+      assert.ok(presses < 150, "out of reach of the Tab key");
+      await this.page.keyboard.press("Tab");
+    }
+  }
+
+  /** A first visit to the address that Share gives, in a browser that has nothing stored. */
+  async shared(): Promise<App> {
+    await this.click("Share");
+    const link = await this.control("Link").inputValue();
+    await this.page.keyboard.press("Escape");
+    const context = await this.page.context().browser()!.newContext({ viewport: this.page.viewportSize(), serviceWorkers: "block" });
+    const other = new App(await context.newPage(), this.url);
+    await other.page.goto(link);
+    await other.page.locator("main > *").first().waitFor();
+    return other;
+  }
+
   async choose(label: string, option: string): Promise<void> {
     await this.control(label).selectOption(option);
   }

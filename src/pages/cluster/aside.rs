@@ -6,12 +6,12 @@ use heatweave_science::text::{counted, significant};
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::{checks::chosen_k, meaning::enrichment_job, state::State};
+use super::{checks::chosen_k, meaning::enrichment_job, selected, state::State};
 use crate::{
     loading::later,
     pool::Status,
     state::Setting,
-    widgets::{Facts, FigureView, Results, Section, SelectionPanel, TreeDownloads},
+    widgets::{Facts, FigureData, FigureView, Results, Section, SelectionPanel, TreeDownloads},
 };
 
 const MOST_TERMS: usize = 5;
@@ -59,13 +59,24 @@ pub fn details(state: State, tab: Setting<ClusterView>) -> AnyView {
             .page
             .with(|page| page.method.takes_k() && page.view == ClusterView::HeatMap)
     });
+    let hint = Signal::derive(move || match tab.get() {
+        ClusterView::HeatMap => {
+            "Click a branch of either tree, a cluster's coloured band or a name; Shift adds. Drag along the names for a stretch, or paste a list into the search box."
+        }
+        ClusterView::Markers => {
+            "Click a gene, or select all the markers with a button under the plot."
+        }
+        _ => "Select genes in the heat map, the profiles or the markers.",
+    });
+    let has_samples = Memo::new(move |_| !state.selected_samples.read().1.is_empty());
     let has_rows = Memo::new(move |_| !state.selected_rows.read().is_empty());
     view! {
         <Show when=move || !facts.read().is_empty()>
             <Section title="Result"><Facts facts=move || facts.get() /></Section>
         </Show>
         <Show when=move || has_elbow.get()>{later!(|state: State| elbow_panel(state))}</Show>
-        <SelectionPanel hint="Click a branch of the tree, a cluster's coloured band or a gene; Shift adds. Drag along the names for a stretch of rows, or paste a list into the search box." />
+        <Show when=move || has_samples.get()>{later!(|state: State| selected::samples(state))}</Show>
+        <SelectionPanel hint>{selected::cluster_picker(state)}</SelectionPanel>
         <Show when=move || has_rows.get()>{later!(|state: State, tab: Setting<ClusterView>| selection_details(state, tab))}</Show>
         <Show when=move || tab.get() == ClusterView::HeatMap><TreeDownloads genes=state.genes.job samples=state.samples.job /></Show>
     }
@@ -78,7 +89,7 @@ fn elbow_panel(state: State) -> AnyView {
     view! {
         <Section title="Choosing K">
             <Results jobs=[job.control]>
-                <FigureView name="elbow" height=200 figure=move || job.outcome().map(|curve| elbow(&curve, chosen.get())) tables=move || job.tables() methods=move || job.paragraph() on_pick />
+                <FigureView name="elbow" height=200 figure=move || job.outcome().map(|curve| elbow(&curve, chosen.get())) data=job on_pick />
             </Results>
             <p class="about">"More clusters always fit better. Look for the bend after which they add little, and click it."</p>
         </Section>
@@ -99,10 +110,8 @@ fn selection_details(state: State, tab: Setting<ClusterView>) -> AnyView {
         ))
     };
     let best = Memo::new(move |_| {
-        let terms = job
-            .outcome()
-            .filter(|_| !matches!(job.control.status.get(), Status::Failed(_)))
-            .unwrap_or_default();
+        let is_current = job.control.status.get() == Status::Current;
+        let terms = job.outcome().filter(|_| is_current).unwrap_or_default();
         let fact = |term: &Term| (term.name.replace('_', " "), significant(term.q, 2));
         terms
             .iter()
@@ -124,11 +133,16 @@ fn selection_details(state: State, tab: Setting<ClusterView>) -> AnyView {
         }
         _ => "Testing gene sets…".to_owned(),
     };
+    let data = FigureData::new(
+        move || Vec::from_iter(profile().map(|profile| profile.table())),
+        String::new,
+    );
+    let is_working = move || matches!(job.control.status.get(), Status::Working(_)).to_string();
     view! {
-        <Section title="Profile"><FigureView name="profile" height=140 figure=profile /></Section>
+        <Section title="Profile"><FigureView name="profile" height=140 figure=profile data /></Section>
         <Section title="Closest gene sets">
             <Facts facts=move || best.get() />
-            <p class="about">{remark}</p>
+            <p class="about" aria-busy=is_working>{remark}</p>
             <Show when=move || tab.get() != ClusterView::Enrichment>
                 <button on:click=move |_| tab.set(ClusterView::Enrichment)>"All sets and counts"</button>
             </Show>

@@ -6,11 +6,11 @@ use heatweave_figures::{
 };
 use leptos::prelude::*;
 
-use super::state::{State, or_named};
+use super::state::State;
 use crate::{
     pool::Job,
     state::{Setting, field},
-    widgets::{Choose, FigureView, Number, Pick, Results},
+    widgets::{Choose, FigureData, FigureView, Number, Pick, Results, named},
 };
 
 /// The K in force, and what a click on a plot over K does to it.
@@ -41,10 +41,10 @@ pub fn choosing(state: State) -> AnyView {
             <Number label="Sets of noise for the gap" value=field!(state.page, gap_references) range=2.0..=1000.0 />
         </div>
         <Results jobs=state.jobs(&[elbow.control])>
-            <FigureView name="choosing-k" figure=curves tables=move || elbow.tables() methods=move || elbow.paragraph() on_pick />
+            <FigureView name="choosing-k" figure=curves data=elbow on_pick />
         </Results>
         <Results jobs=[gap.control]>
-            <FigureView name="gap" figure=gaps tables=move || gap.tables() methods=move || gap.paragraph() on_pick />
+            <FigureView name="gap" figure=gaps data=gap on_pick />
         </Results>
     }
     .into_any()
@@ -66,16 +66,16 @@ pub fn quality(state: State) -> AnyView {
             state.main_side().grouping()?.fit.as_ref(),
         ))
     };
-    let after_clustering = move |own: String| format!("{} {own}", state.main_side().paragraph());
+    let after_clustering = move |own: String| format!("{}\n{own}", state.main_side().paragraph());
     view! {
         <div class="bar"><Choose label="Clusters of" value=field!(state.page, side) /></div>
         <Results jobs=state.jobs(&[widths.control])>
-            <FigureView name="silhouettes" figure tables=move || [widths.tables(), state.main_side().tables()].concat() methods=move || after_clustering(widths.paragraph()) />
+            <FigureView name="silhouettes" figure data=FigureData::new(move || [widths.tables(), state.main_side().tables()].concat(), move || after_clustering(widths.paragraph())) />
         </Results>
         <Show when=move || has_tree.get()>
             <Results jobs=[shuffled.control]>
                 <p class="about bar">"Shuffling each gene's values leaves only noise, which still gives a tree. Cophenetic r says how well a tree's heights keep the distances."</p>
-                <FigureView name="shuffled" figure=move || shuffled.outcome().map(TreePair) tables=move || shuffled.tables() methods=move || after_clustering(shuffled.paragraph()) />
+                <FigureView name="shuffled" figure=move || shuffled.outcome().map(TreePair) data=FigureData::new(move || shuffled.tables(), move || after_clustering(shuffled.paragraph())) />
             </Results>
         </Show>
     }
@@ -112,8 +112,8 @@ pub fn compare(state: State) -> AnyView {
     );
     let options = Signal::derive(move || {
         let table = app.table();
-        or_named(
-            "Another clustering",
+        named(
+            Some("Another clustering"),
             table
                 .iter()
                 .flat_map(|table| table.group_tracks(side.get()))
@@ -127,7 +127,7 @@ pub fn compare(state: State) -> AnyView {
     };
     let methods = move || {
         format!(
-            "{} {} Agreement was measured by the adjusted Rand index.",
+            "{}\n{} Agreement was measured by the adjusted Rand index.",
             state.main_side().paragraph(),
             rival.paragraph()
         )
@@ -143,7 +143,7 @@ pub fn compare(state: State) -> AnyView {
             </Show>
         </div>
         <Results jobs=state.jobs(&[rival.control])>
-            <FigureView name="cross-table" figure=move || comparison().map(CrossTableFigure) tables methods />
+            <FigureView name="cross-table" figure=move || comparison().map(CrossTableFigure) data=FigureData::new(tables, methods) />
         </Results>
     }
     .into_any()

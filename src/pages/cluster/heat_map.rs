@@ -14,13 +14,14 @@ use leptos::prelude::*;
 
 use super::{
     navigation::Viewport,
+    selected::cluster_title,
     state::{SIDES, State},
 };
 use crate::{
     canvas::Gesture,
     pool::Shared,
     state::field,
-    widgets::{FigureView, Results},
+    widgets::{FigureData, FigureView, Results},
 };
 
 pub fn expression(state: State) -> AnyView {
@@ -35,12 +36,13 @@ pub fn expression(state: State) -> AnyView {
             .into_iter()
             .for_each(|side| state.side(side).arrangement.track())
     });
-    let selected = Memo::new(move |_| {
-        genes
-            .arrangement
-            .get()
-            .map(|genes| genes.places_of(&state.selected_rows.read()))
-            .unwrap_or_default()
+    let [selected_genes, selected_samples] = SIDES.map(|side| {
+        Memo::new(move |_| {
+            let arrangement = state.side(side).arrangement.get();
+            arrangement
+                .map(|all| all.places_of(&state.selected(side)))
+                .unwrap_or_default()
+        })
     });
     let method = Memo::new(move |_| {
         let wanted = SIDES.into_iter().filter(|&side| {
@@ -58,32 +60,42 @@ pub fn expression(state: State) -> AnyView {
             table: app.table()?,
             colouring: state.colouring.get()?.0,
             genes: Edge {
-                selected: selected.get(),
+                selected: selected_genes.get(),
                 ..genes.edge()?
             },
-            samples: samples.edge()?,
+            samples: Edge {
+                selected: selected_samples.get(),
+                ..samples.edge()?
+            },
             subject: Subject::Expression(method.get()),
         }))
     };
     let on_gesture = move |gesture: Gesture, frame: Frame| {
         let Some(map) = map() else { return };
         let layout = map.layout(frame);
-        let items = |places| map.genes.arrangement.items(places);
+        let items = |side, places| map.edge(side).arrangement.items(places);
+        let select_stretch = |side: Side, first: u32, to| {
+            let last = layout.margin(side).place(to);
+            let title = side.pick("a stretch of rows", "a stretch of columns");
+            state.select(
+                side,
+                title,
+                items(side, first.min(last)..first.max(last) + 1),
+            );
+        };
         match gesture {
             Gesture::Click { at, adds } if layout.region(at) != Some(Region::Overview) => {
-                let (name, places) = clicked(&map, &layout, at).unwrap_or_default();
-                let earlier = if adds {
-                    state.selected_rows.get()
-                } else {
-                    Vec::new()
-                };
-                let rows = earlier
-                    .iter()
-                    .chain(items(places))
-                    .copied()
-                    .unique()
-                    .collect_vec();
-                app.select_rows(if adds { "" } else { &name }, &rows);
+                match clicked(&map, &layout, at) {
+                    Some((side, _, places)) if adds => {
+                        let both = [&state.selected(side), items(side, places)].concat();
+                        state.select(side, "", &both.into_iter().unique().collect_vec());
+                    }
+                    Some((side, title, places)) => state.select(side, &title, items(side, places)),
+                    None if adds => {}
+                    None => SIDES
+                        .into_iter()
+                        .for_each(|side| state.select(side, "", &[])),
+                }
             }
             Gesture::Drag {
                 start, to, adds, ..
@@ -95,55 +107,46 @@ pub fn expression(state: State) -> AnyView {
                             .clusters_at(layout.margin(side).height(to)),
                     );
                 }
-                Some(
-                    region @ (Region::Margin(Side::Genes, first) | Region::Cell { row: first, .. }),
-                ) if adds || matches!(region, Region::Margin(..)) => {
-                    let last = layout.margin(Side::Genes).place(to);
-                    app.select_rows(
-                        "a stretch of rows",
-                        items(first.min(last)..first.max(last) + 1),
-                    );
-                }
+                Some(Region::Margin(side, first)) => select_stretch(side, first, to),
+                Some(Region::Cell { row, .. }) if adds => select_stretch(Side::Genes, row, to),
                 _ => viewport.follow(gesture, &map, &layout),
             },
             _ => viewport.follow(gesture, &map, &layout),
         }
     };
     let tables = move || [genes.tables(), samples.tables(), app.reading.tables()].concat();
-    let methods = move || format!("{} {}", genes.paragraph(), samples.paragraph());
+    let methods = move || format!("{}\n{}", genes.paragraph(), samples.paragraph());
     view! {
         <Results jobs=state.jobs(&[])>
-            <FigureView name="heat-map" figure=map tables methods on_gesture zooms=true>{search(state, viewport)}</FigureView>
+            <FigureView name="heat-map" figure=map data=FigureData::new(tables, methods) on_gesture zooms=true>{search(state, viewport)}</FigureView>
         </Results>
     }
     .into_any()
 }
 
-/// The places of the genes that a click means, and a name for them.
-fn clicked(map: &HeatMap, layout: &Layout, at: [f32; 2]) -> Option<(String, Range<u32>)> {
-    let Edge {
-        arrangement,
-        clusters,
-        ..
-    } = &map.genes;
-    match layout.region(at)? {
+/// The places on one side that a click means, and a title for them.
+fn clicked(map: &HeatMap, layout: &Layout, at: [f32; 2]) -> Option<(Side, String, Range<u32>)> {
+    let is_before_cells = at[0] < layout.cells.left || at[1] < layout.cells.top;
+    Some(match layout.region(at)? {
         Region::Tree {
-            side: Side::Genes,
+            side,
             place,
             height,
-        } => Some(("a branch".to_owned(), arrangement.branch_at(place, height))),
-        Region::Margin(Side::Genes, place) if at[0] < layout.cells.left => {
-            let (cluster, places) = arrangement
-                .groups(*clusters)
-                .into_iter()
-                .find_position(|group| group.contains(&place))?;
-            Some((format!("cluster {}", cluster + 1), places))
+        } => {
+            let places = map.edge(side).arrangement.branch_at(place, height);
+            let title = if places.len() > 1 { "a branch" } else { "" };
+            (side, title.to_owned(), places)
         }
-        Region::Margin(Side::Genes, row) | Region::Cell { row, .. } => {
-            Some((String::new(), row..row + 1))
+        Region::Margin(side, place) if is_before_cells => {
+            let edge = map.edge(side);
+            let mut groups = edge.arrangement.groups(edge.clusters).into_iter();
+            let (cluster, places) = groups.find_position(|group| group.contains(&place))?;
+            (side, cluster_title(cluster), places)
         }
-        _ => None,
-    }
+        Region::Margin(side, place) => (side, String::new(), place..place + 1),
+        Region::Cell { row, .. } => (Side::Genes, String::new(), row..row + 1),
+        Region::Overview => return None,
+    })
 }
 
 /// The items that a typed or pasted text names, and the words of it that name nothing. Failing a
@@ -188,8 +191,8 @@ fn search(state: State, viewport: Viewport) -> AnyView {
             .collect_vec();
         let turn = presses.get_value();
         presses.set_value(turn + 1);
-        if side == Side::Genes && !items.is_empty() {
-            state.app.select_rows("found by search", &items);
+        if !items.is_empty() {
+            state.select(side, "found by search", &items);
         }
         // Several are first shown in the whole map, and then one by one.
         let visited = if places.len() == 1 {
@@ -213,7 +216,7 @@ fn search(state: State, viewport: Viewport) -> AnyView {
         <input
             type="search"
             aria-label="Find genes"
-            placeholder="Find, or paste a list"
+            placeholder="Find genes"
             on:input=move |_| { presses.set_value(0); status.set(None) }
             on:keydown:target=move |event| if event.key() == "Enter" { untrack(|| go(event.target().value())); }
         />
@@ -257,7 +260,7 @@ pub fn similarity(state: State) -> AnyView {
     };
     view! {
         <Results jobs=state.jobs(&[job.control])>
-            <FigureView name="similarity" figure tables=move || job.tables() methods=move || job.paragraph() on_gesture zooms=true />
+            <FigureView name="similarity" figure data=job on_gesture zooms=true />
         </Results>
     }
     .into_any()

@@ -8,10 +8,10 @@ use heatweave_figures::{
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::state::{State, or_named};
+use super::{selected::cluster_title, state::State};
 use crate::{
     state::field,
-    widgets::{Choose, FigureView, Number, Pick, Results, Text},
+    widgets::{Choose, FigureData, FigureView, Number, Pick, Results, Text, named},
 };
 
 pub fn profiles(state: State) -> AnyView {
@@ -37,15 +37,23 @@ pub fn profiles(state: State) -> AnyView {
                 .labelling("", state.genes.clusters.peek())
                 .members(cluster);
             app.select_rows(
-                format!("cluster {}", cluster + 1),
+                cluster_title(cluster),
                 &members.into_iter().map(|row| row as u32).collect_vec(),
             );
         }
     };
+    let tables = move || {
+        [
+            Vec::from_iter(figure().map(|profiles| profiles.table())),
+            state.main_side().tables(),
+        ]
+        .concat()
+    };
+    let data = FigureData::new(tables, move || state.main_side().paragraph());
     view! {
         <Results jobs=state.jobs(&[])>
             <div class="bar"><Choose label="Clusters of" value=field!(page, side) /></div>
-            <FigureView name="profiles" figure tables=move || state.main_side().tables() methods=move || state.main_side().paragraph() on_pick=Callback::new(move |cluster| untrack(|| pick(cluster))) />
+            <FigureView name="profiles" figure data on_pick=Callback::new(move |cluster| untrack(|| pick(cluster))) />
         </Results>
     }
     .into_any()
@@ -72,8 +80,8 @@ pub fn pca(state: State) -> AnyView {
         let tracks = table
             .iter()
             .flat_map(|table| &table.axis(side.get()).tracks);
-        or_named(
-            "Cluster",
+        named(
+            Some("Cluster"),
             tracks.filter_map(|track| Some(Strip::new(track, 0)?.name)),
         )
     });
@@ -90,7 +98,7 @@ pub fn pca(state: State) -> AnyView {
                 <Number label="Component across" value=field!(page, pca_axes[0]) range=1.0..=50.0 />
                 <Number label="Component up" value=field!(page, pca_axes[1]) range=1.0..=50.0 />
             </div>
-            <FigureView name="pca" figure tables=move || job.tables() methods=move || job.paragraph() on_pick=Callback::new(pick) />
+            <FigureView name="pca" figure data=job on_pick=Callback::new(pick) />
         </Results>
     }
     .into_any()
@@ -111,7 +119,7 @@ pub fn pair(state: State) -> AnyView {
             <button disabled=move || selected().is_none() on:click=move |_| names.set(untrack(selected).unwrap_or_default())>"Take two from the selection"</button>
         </div>
         <Results jobs=state.jobs(&[job.control])>
-            <FigureView name="two-genes" figure=move || job.outcome().map(|pair| figures::gene_pair(&pair)) tables=move || job.tables() />
+            <FigureView name="two-genes" figure=move || job.outcome().map(|pair| figures::gene_pair(&pair)) data=job />
         </Results>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! From clusters to meaning: marker genes and enriched gene sets.
 
 use heatweave_engine::{
-    cluster::{Enrich, bundled_gene_sets},
+    cluster::{ClusterView, Enrich, bundled_gene_sets},
     data::Side,
 };
 use heatweave_figures::cluster as figures;
@@ -9,11 +9,14 @@ use heatweave_science::text::counted;
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::state::{State, or_named};
+use super::state::State;
 use crate::{
     pool::Job,
     state::{Setting, field},
-    widgets::{Choose, FigureView, FileButton, Needs, Number, Pick, Results, TableView},
+    widgets::{
+        Choose, FigureData, FigureView, FileButton, KEPT_SETS, Needs, Number, Pick, Results,
+        TableView, kept_library, named,
+    },
 };
 
 pub fn markers(state: State) -> AnyView {
@@ -40,8 +43,8 @@ pub fn markers(state: State) -> AnyView {
     );
     let tracks = Signal::derive(move || {
         let table = app.table();
-        or_named(
-            "Cluster",
+        named(
+            Some("Cluster"),
             table
                 .iter()
                 .flat_map(|table| table.group_tracks(Side::Samples))
@@ -49,11 +52,7 @@ pub fn markers(state: State) -> AnyView {
         )
     });
     let level = move |label, none: &'static str, level: Setting<Option<String>>| {
-        let value = level.map(
-            |level| level.clone().unwrap_or_default(),
-            |level, name| *level = Some(name).filter(|name| !name.is_empty()),
-        );
-        view! { <Pick label value options=Signal::derive(move || or_named(none, levels.get())) /> }
+        view! { <Pick label value=level.or_empty() options=Signal::derive(move || named(Some(none), levels.get())) /> }
     };
     let select = move |is_up: bool| {
         move || {
@@ -66,7 +65,7 @@ pub fn markers(state: State) -> AnyView {
             let name = format!("higher in {}", tests.groups[usize::from(!is_up)].0);
             let label = format!("Select {} {name}", counted(genes.len(), "gene"));
             Some(
-                view! { <button class="quiet" disabled=genes.is_empty() on:click=move |_| app.select(name.clone(), genes.clone())>{label}</button> },
+                view! { <button disabled=genes.is_empty() on:click=move |_| app.select(name.clone(), genes.clone())>{label}</button> },
             )
         }
     };
@@ -79,17 +78,24 @@ pub fn markers(state: State) -> AnyView {
         job.done()
             .map(|(markers, tests)| figures::volcano(&tests, &markers.settings))
     };
+    let methods = move || {
+        let is_of_clusters = job
+            .request()
+            .is_some_and(|markers| markers.clusters.is_some());
+        let clustering = is_of_clusters.then(|| state.samples.paragraph());
+        format!("{}\n{}", clustering.unwrap_or_default(), job.paragraph())
+    };
     view! {
         <div class="bar">
             <Pick label="Groups" value=track options=tracks />
-            {level("Markers of", "The smallest", field!(page, markers.group))}
+            {level("Markers of", "Smallest", field!(page, markers.group))}
             {level("Against", "The rest", field!(page, markers.against))}
             <Number label="FDR below" value=field!(page, markers.fdr) range=0.0..=1.0 />
             <Number label="Fold change" value=field!(page, markers.fold) range=1.0..=1000.0 />
             <Choose label="Values are" value=field!(page, markers.scale) />
         </div>
         <Results jobs=state.jobs(&[job.control])>
-            <FigureView name="volcano" figure tables=move || job.tables() methods=move || job.paragraph() on_pick=pick>{select(true)}{select(false)}</FigureView>
+            <FigureView name="volcano" figure data=FigureData::new(move || job.tables(), methods) on_pick=pick>{select(true)}{select(false)}</FigureView>
             <TableView table=move || job.tables().pop() height=160 on_pick=pick />
         </Results>
     }
@@ -126,27 +132,31 @@ pub fn enrichment(state: State) -> AnyView {
                 .unwrap_or_default()
         },
         move |file: String| {
-            sets.set(
-                libraries
-                    .get_untracked()
-                    .into_iter()
-                    .find(|source| source.file == file),
-            )
+            let known = libraries
+                .get_untracked()
+                .into_iter()
+                .find(|source| source.file == file);
+            sets.set(known.or_else(|| kept_library(app, &app.project.peek())))
         },
     );
     let options = Signal::derive(move || {
-        libraries
+        let mut options = libraries
             .get()
             .into_iter()
             .map(|source| (source.file, source.name))
-            .collect_vec()
+            .collect_vec();
+        let has_kept = app.project.with(|project| !project.gene_sets.is_empty());
+        if has_kept && options.iter().all(|(_, name)| name != KEPT_SETS) {
+            options.push(("kept".to_owned(), KEPT_SETS.to_owned()));
+        }
+        options
     });
     let has_selection =
         Memo::new(move |_| app.selection.with(|selection| !selection.genes.is_empty()));
     let needs = move || {
         view! {
             <Needs what="Select some genes first: a cluster or a branch of the heat map, or the markers of a group of samples.">
-                <button on:click=move |_| page.update(|page| page.view = heatweave_engine::cluster::ClusterView::Markers)>"Find markers"</button>
+                <button on:click=move |_| page.update(|page| page.view = ClusterView::Markers)>"Find markers"</button>
             </Needs>
         }
     };
@@ -161,7 +171,7 @@ pub fn enrichment(state: State) -> AnyView {
         </div>
         <Results jobs=state.jobs(&[job.control])>
             <Show when=move || has_selection.get() fallback=needs>
-                <FigureView name="enrichment" figure=move || job.outcome().map(|terms| figures::enrichment(&terms)) tables=move || job.tables() methods=move || job.paragraph() />
+                <FigureView name="enrichment" figure=move || job.outcome().map(|terms| figures::enrichment(&terms)) data=job />
                 <TableView table=move || job.tables().pop() height=240 />
             </Show>
         </Results>

@@ -7,6 +7,7 @@ mod looks;
 mod meaning;
 mod navigation;
 mod other_items;
+mod selected;
 mod settings;
 mod state;
 

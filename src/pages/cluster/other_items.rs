@@ -96,16 +96,15 @@ pub fn results(state: State) -> AnyView {
             viewport.follow(gesture, &map, &map.layout(frame));
         }
     };
-    let (tables, methods) = (move || job.tables(), move || job.paragraph());
     let needs = move || view! { <Needs what="Open or paste distances, categories, sequences or motifs, or try an example.">{examples(state)}</Needs> };
     view! {
         <Results jobs=[job.control]>
             <Show when=move || has_source.get() fallback=needs>
                 <div class="bar"><Facts facts=move || job.outcome().map(|clusters| fit_facts(&clusters.grouping)).unwrap_or_default() /></div>
                 <Show when=move || has_logos.get()>
-                    <FigureView name="logos" figure=move || job.outcome().map(Logos) tables methods />
+                    <FigureView name="logos" figure=move || job.outcome().map(Logos) data=job />
                 </Show>
-                <FigureView name="distances" figure tables methods on_gesture zooms=true />
+                <FigureView name="distances" figure data=job on_gesture zooms=true />
             </Show>
         </Results>
     }

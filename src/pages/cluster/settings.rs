@@ -14,7 +14,7 @@ use super::state::{SIDES, State};
 use crate::{
     loading::later,
     state::{Setting, field},
-    widgets::{Choose, More, Number, Pick, Section, Slider, Toggle},
+    widgets::{Choose, More, Number, Pick, Section, Seed, Slider, Toggle},
 };
 
 pub fn clustering(state: State) -> AnyView {
@@ -55,7 +55,7 @@ fn rare(State { page, .. }: State) -> impl IntoView {
 pub fn starts(settings: Setting<KMeansSettings>) -> AnyView {
     view! {
         <Number label="Restarts" value=field!(settings, restarts) range=1.0..=1000.0 about="A random start can end in a poor local optimum, so the best of several is kept." />
-        <Number label="Seed" value=field!(settings, seed) range=0.0..=1e9 about="The same seed always gives the same result." />
+        <Seed value=field!(settings, seed) />
     }
     .into_any()
 }

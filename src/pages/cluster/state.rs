@@ -1,6 +1,6 @@
 //! What the page's views share: its settings, and each side's clustering as a heat map's edge.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use heatweave_engine::{
     Method, Table,
@@ -28,6 +28,8 @@ pub struct State {
     pub samples: SideState,
     pub colouring: Memo<Option<Shared<Colouring>>>,
     pub selected_rows: Memo<Vec<u32>>,
+    /// A title and the samples' names. Unlike the genes, these are no part of the project.
+    pub selected_samples: RwSignal<(String, Vec<String>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +68,7 @@ impl State {
             page,
             samples: SideState::new(app, page, Side::Samples, field!(page, sample_clusters)),
             genes: SideState::new(app, page, Side::Genes, field!(page, gene_clusters)),
+            selected_samples: RwSignal::default(),
             colouring: Memo::new(move |_| {
                 Some(Shared::new(colouring(&*app.table()?, &colours.read())))
             }),
@@ -75,6 +78,33 @@ impl State {
 
     pub fn side(self, side: Side) -> SideState {
         side.pick(self.genes, self.samples)
+    }
+
+    pub fn selected(self, side: Side) -> Vec<u32> {
+        if side == Side::Genes {
+            return self.selected_rows.get();
+        }
+        let (table, (_, names)) = (self.app.table(), self.selected_samples.get());
+        let names: HashSet<_> = names.iter().collect();
+        let all = table
+            .iter()
+            .flat_map(|table| &table.dataset.samples.names)
+            .zip(0..);
+        all.filter(|(name, _)| names.contains(name))
+            .map(|(_, at)| at)
+            .collect()
+    }
+
+    pub fn select(self, side: Side, title: &str, items: &[u32]) {
+        if side == Side::Genes {
+            self.app.select_rows(title, items);
+        } else if let Some(table) = untrack(|| self.app.table()) {
+            let names = items
+                .iter()
+                .map(|&at| table.dataset.samples.names[at as usize].clone());
+            self.selected_samples
+                .set((title.to_owned(), names.collect()));
+        }
     }
 
     /// The side that the method is applied to.
@@ -175,17 +205,4 @@ impl SideState {
         self.cut_tree()
             .map_or_else(|| self.job.paragraph(), |(tree, _)| tree.paragraph())
     }
-}
-
-/// Options whose values are their own texts.
-pub fn named(names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
-    names.into_iter().map(|name| (name.clone(), name)).collect()
-}
-
-/// The same, after one option for none of them.
-pub fn or_named(none: &str, names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
-    [(String::new(), none.to_owned())]
-        .into_iter()
-        .chain(named(names))
-        .collect()
 }

@@ -16,8 +16,8 @@ use crate::{
     pool::Job,
     state::{Setting, app, field},
     widgets::{
-        Aside, DatasetPanel, Download, Facts, FigureView, FileButton, Needs, Page, ReadingLine,
-        Results, Section, Settings, TableView, Tabs,
+        Aside, Chosen, DatasetPanel, Download, Facts, FigureView, FileButton, Needs, Page,
+        ReadingLine, Results, Section, Settings, TableView, Tabs,
     },
 };
 
@@ -74,8 +74,7 @@ pub fn page() -> AnyView {
                         name="distributions"
                         height=190
                         figure=move || spread.outcome().map(Boxes)
-                        tables=move || spread.tables()
-                        methods=move || spread.paragraph()
+                        data=spread
                     >
                         <span class="muted hint">"Each sample's median, quartiles and middle 90%. Uneven boxes call for normalising."</span>
                     </FigureView>
@@ -120,10 +119,7 @@ fn Details(data: Setting<Data>) -> impl IntoView {
         };
         view! {
             <div class="control">
-                <div class="chosen">
-                    <span>{source.name.clone()}</span>
-                    <button class="quiet" aria-label=format!("Remove {}", source.name) on:click=move |_| joins.update(|joins| drop(joins.remove(at)))>"Remove"</button>
-                </div>
+                <Chosen name=source.name on_remove=move || joins.update(|joins| drop(joins.remove(at))) />
                 <p class="about">{matched}</p>
             </div>
         }

@@ -8,7 +8,9 @@ use leptos::prelude::*;
 use super::PageSetting;
 use crate::{
     state::{Setting, app, field},
-    widgets::{Choose, DatasetPanel, FileSetting, More, Number, Pick, Section, Text},
+    widgets::{
+        Choose, DatasetPanel, FileSetting, More, Number, Pick, Section, Text, choices, named,
+    },
 };
 
 /// A track with more groups than this is a list of names or numbers.
@@ -34,13 +36,7 @@ pub fn NetworkPanel(page: PageSetting) -> impl IntoView {
                 .find(|meaning| meaning.id() == id)
         },
     );
-    let meanings = Meaning::ALL
-        .iter()
-        .map(|meaning| (meaning.id().to_owned(), meaning.label().to_owned()));
-    let meanings = [(String::new(), "Automatic".to_owned())]
-        .into_iter()
-        .chain(meanings)
-        .collect_vec();
+    let meanings = [named(Some("Automatic"), []), choices::<Meaning>()].concat();
     let about_weights = Signal::derive(move || {
         reading.with(|reading| {
             reading
@@ -50,10 +46,11 @@ pub fn NetworkPanel(page: PageSetting) -> impl IntoView {
         })
     });
     let about_file = Signal::derive(move || Example::about_network(file.get().as_ref()).to_owned());
-    let column = reading.map(
-        |reading| reading.read.weight_column.clone().unwrap_or_default(),
-        |reading, name| reading.read.weight_column = Some(name).filter(|name| !name.is_empty()),
-    );
+    let column = field!(reading, read.weight_column).or_empty();
+    let example = move |network: heatweave_engine::Source| {
+        let name = network.name.clone();
+        view! { <button on:click=move |_| file.set(Some(network.clone()))>{name}</button> }
+    };
     let source = move || {
         match origin.get() {
         Origin::File => view! { <FileSetting label="Network" value=file example="TP53  MDM2  0.99\nTP53  ATM   0.92" about=about_file /> }.into_any(),
@@ -65,6 +62,7 @@ pub fn NetworkPanel(page: PageSetting) -> impl IntoView {
             <Choose label="Comes from" value=origin />
             {source}
             <Pick label="Weights are" value=weights options=meanings about=about_weights />
+            <More title="Example networks">{[Example::measured_network(), Example::derived_network()].map(example)}</More>
             <More title="Direction, filters and format">
                 <Choose label="Direction" value=field!(reading, direction) />
                 <Number label="Least confidence" value=field!(reading, least_confidence) range=0.0..=1e9 about="Leaves out weaker edges." />
@@ -117,16 +115,8 @@ pub fn MarkerPicker(page: PageSetting, about: &'static str) -> impl IntoView {
         },
     );
     let options = Signal::derive(move || {
-        let known = groups
-            .get()
-            .into_iter()
-            .chain(markers.get())
-            .unique()
-            .map(|group| (text(&group), text(&group)));
-        [(String::new(), "None".to_owned())]
-            .into_iter()
-            .chain(known)
-            .collect_vec()
+        let known = groups.get().into_iter().chain(markers.get()).unique();
+        named(Some("None"), known.map(|group| text(&group)))
     });
     view! { <Pick label="Marker genes of" value options about /> }
 }

@@ -24,15 +24,17 @@ fn needs(page: PageSetting) -> AnyView {
     let view = page.with(|page| page.view);
     let what = match view {
         View::Evidence => {
-            "This needs a table of pairs of proteins, with their evidence and some known answers. Open one on the left."
+            "This needs a table of pairs of proteins, with their evidence and some known answers. Open one in the settings."
         }
         _ if !page.with(InteractomePage::has_network) => {
-            "This needs a network. Open or paste one on the left."
+            "This needs a network. Open or paste one in the settings."
         }
         View::Active => {
             "This needs a p-value or a score for each protein, from a file or from marker genes."
         }
-        View::Steiner => "This needs hits to join: a file of prizes, a gene set or marker genes.",
+        View::Steiner => {
+            "This needs hits to join: a file of prizes, marker genes, or genes selected on any page."
+        }
         View::Kinases => "This needs phosphosites with the sequence around each.",
         _ => "This needs the known functions of some proteins, as a table, GMT or GAF.",
     };
@@ -50,7 +52,13 @@ fn needs(page: PageSetting) -> AnyView {
 pub fn page() -> AnyView {
     let app = app();
     let page = field!(app.project, interactome);
-    provide_context(UsesDataset(false.into()));
+    provide_context(UsesDataset(Signal::derive(move || {
+        page.with(|page| match page.view {
+            View::Evidence => false,
+            View::Active | View::Steiner if page.markers.is_some() => true,
+            _ => page.origin != Origin::File,
+        })
+    })));
     let view = page.map(
         |page| page.view,
         |page, view| (page.view, page.shown) = (view, None),
@@ -72,6 +80,19 @@ pub fn page() -> AnyView {
     let shown = Shown::new(page, done);
     let on_file =
         Callback::new(move |file| page.update(|page| page.open(Origin::File, Some(file))));
+    let network_name = move || {
+        let has_file =
+            |page: &InteractomePage| page.origin == Origin::File && page.view != View::Evidence;
+        page.with(|page| {
+            Some(
+                page.network
+                    .as_ref()
+                    .filter(|_| has_file(page))?
+                    .name
+                    .clone(),
+            )
+        })
+    };
     let is_ready = Memo::new(move |_| study.with(Option::is_some));
     view! {
         <Page on:drop=move |event| dropped_file(&event, on_file)>
@@ -86,10 +107,11 @@ pub fn page() -> AnyView {
             </Settings>
             <Results jobs=[preview.control, job.control]>
                 <Tabs label="Analysis" value=view />
+                <p class="reading"><strong>{network_name}</strong></p>
                 {move || if is_ready.get() { untrack(|| shown.figures()) } else { needs(page) }}
             </Results>
             <Aside>
-                {shown.details()}
+                <Show when=move || done.with(Option::is_some)>{untrack(|| shown.details())}</Show>
                 <SelectionPanel hint="Click a protein, or a row of the table." />
             </Aside>
         </Page>

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use heatweave_engine::{
-    Method, Table,
+    Method,
     interactome::{Report, Study, View},
 };
 use heatweave_figures::{
@@ -17,7 +17,7 @@ use super::PageSetting;
 use crate::{
     pool::Shared,
     state::{Setting, app},
-    widgets::{Download, Facts, FigureView, NetworkView, Section, TableView},
+    widgets::{Download, Facts, FigureData, FigureView, NetworkView, Section, TableView},
 };
 
 #[derive(Clone, Copy)]
@@ -54,18 +54,17 @@ impl Shown {
         self.done.with(|done| Some(done.as_ref()?.1.0.clone()))
     }
 
-    fn tables(self) -> Vec<Table> {
-        self.done
-            .get()
-            .map(|(study, report)| study.tables(&report.0))
-            .unwrap_or_default()
-    }
-
-    fn paragraph(self) -> String {
-        self.done
-            .get()
-            .map(|(study, _)| study.paragraph())
-            .unwrap_or_default()
+    fn data(self) -> FigureData {
+        let tables = move || {
+            self.done
+                .get()
+                .map(|(study, report)| study.tables(&report.0))
+        };
+        let methods = move || self.done.get().map(|(study, _)| study.paragraph());
+        FigureData::new(
+            move || tables().unwrap_or_default(),
+            move || methods().unwrap_or_default(),
+        )
     }
 
     fn select(report: &Report, name: String, nodes: &[u32]) {
@@ -143,13 +142,7 @@ impl Shown {
 
     fn chart(self, chart: usize, height: Option<u32>) -> AnyView {
         let figure = move || ReportChart::new(&self.report()?, chart);
-        let (tables, methods) = (move || self.tables(), move || self.paragraph());
-        match height {
-            Some(height) => {
-                view! { <FigureView name="chart" figure tables methods height /> }.into_any()
-            }
-            None => view! { <FigureView name="chart" figure tables methods /> }.into_any(),
-        }
+        view! { <FigureView name="chart" figure data=self.data() height /> }.into_any()
     }
 
     fn excerpt(self, at: usize) -> AnyView {
@@ -160,7 +153,7 @@ impl Shown {
                 &report.names,
             )))
         });
-        view! { <NetworkView network focus=self.focuses[at] tables=move || self.tables() methods=move || self.paragraph() /> }.into_any()
+        view! { <NetworkView network focus=self.focuses[at] data=self.data() /> }.into_any()
     }
 
     /// The excerpts or, without any, the first chart; and the table under them.

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use heatweave_engine::{
-    Source,
-    interactome::{ModuleMethod, View},
-};
+use heatweave_engine::interactome::{ModuleMethod, View};
 use heatweave_formats::GeneSet;
 use heatweave_science::interactome::{
     active::LARGEST_MODULE,
@@ -15,11 +12,12 @@ use leptos::prelude::*;
 
 use super::{PageSetting, inputs::MarkerPicker, results::Shown};
 use crate::{
-    state::{Setting, field, files},
-    widgets::{Choose, FileSetting, GeneSetPicker, More, Number, Slider, Text, Toggle},
+    state::{Setting, app, field},
+    widgets::{
+        Choose, FileSetting, GeneSetPicker, More, Number, Seed, Slider, Text, Toggle,
+        join_in_forest,
+    },
 };
-
-const LARGEST_SEED: f64 = 1e15;
 
 pub fn of(view: View, page: PageSetting, shown: Shown) -> AnyView {
     match view {
@@ -55,7 +53,8 @@ pub fn of(view: View, page: PageSetting, shown: Shown) -> AnyView {
 
 fn walks(page: PageSetting) -> AnyView {
     let nodes = field!(page, walk_nodes);
-    let on_pick = move |set: Arc<GeneSet>| nodes.set(set.genes.clone());
+    let app = app();
+    let on_pick = move |set: Arc<GeneSet>| nodes.set(untrack(|| app.symbols_of(&set.genes)));
     view! {
         <Slider label="Steps" value=field!(page, walk_steps) range=1.0..=8.0 about="1 is the adjacency matrix itself." />
         <GeneSetPicker label="Rows and columns" on_pick />
@@ -107,7 +106,7 @@ fn function(page: PageSetting) -> AnyView {
             <Number label="Steps to vote from" value=field!(page, function.steps) range=1.0..=6.0 />
             <Number label="Functions used" value=field!(page, most_functions) range=1.0..=1e4 about="So many of the commonest." />
             <Number label="Folds" value=field!(page, function.folds) range=2.0..=100.0 about="Known proteins are hidden in this many groups, one at a time." />
-            <Number label="Seed" value=field!(page, function.seed) range=0.0..=LARGEST_SEED />
+            <Seed value=field!(page, function.seed) />
         </More>
     }
     .into_any()
@@ -128,7 +127,7 @@ fn active(page: PageSetting) -> AnyView {
             <Number label="Subnetworks" value=field!(page, active.modules) range=1.0..=50.0 />
             <Number label="Shuffles" value=field!(page, active.shuffles) range=0.0..=1e5 about="With 99, no p-value is below 0.01." />
             <Number label="Annealing steps" value=field!(page, active.steps) range=1.0..=1e6 />
-            <Number label="Seed" value=field!(page, active.seed) range=0.0..=LARGEST_SEED />
+            <Seed value=field!(page, active.seed) />
         </More>
     }
     .into_any()
@@ -157,25 +156,22 @@ fn steiner(page: PageSetting, shown: Shown) -> AnyView {
         ..own
     };
     let is_automatic = move || automatic(settings.get()) == settings.get();
-    let take_set = move |set: Arc<GeneSet>| {
-        let name = format!("{} (all must be joined)", set.name);
-        let list: Source = files::add_text(&name, &format!("gene\n{}\n", set.genes.join("\n")));
-        prizes.set(Some(list));
-    };
+    let app = app();
+    let take_set = move |set: Arc<GeneSet>| page.update(|page| join_in_forest(app, page, &set));
     view! {
         <FileSetting label="Prizes" value=prizes example="EGFR  2.4\nPTEN  1.1" about="Hits with prizes or p-values. Names alone must all be joined." />
-        <div class="pair">
+        <GeneSetPicker label="Join a gene set" on_pick=take_set />
+        <div class="pair" hidden=move || is_automatic() && shown.report().is_none()>
             <Number label="β" value=beta range=0.0..=1e12 />
             <Number label="ω" value=omega range=0.0..=1e12 />
             <Number label="Hubs" value=hub_penalty range=0.0..=12.0 />
         </div>
-        <p class="about">"Higher β takes in more hits, higher ω gives fewer trees, and the hub penalty steers round busy proteins."</p>
+        <p class="about" hidden=move || shown.report().is_none()>"Higher β takes in more hits, higher ω gives fewer trees, and the hub penalty steers round busy proteins."</p>
         <Show when=move || !is_automatic()>
             <button on:click=move |_| settings.set(automatic(settings.peek()))>"Choose them automatically"</button>
         </Show>
         <Toggle label="Compare with shortest paths" value=field!(page, contrast) />
         <More title="Other hits and omics">
-            <GeneSetPicker label="Join a gene set" on_pick=take_set />
             <MarkerPicker page about="Adds the best markers of that group of samples as hits." />
             <Number label="Hits from p-values" value=field!(page, top_hits) range=1.0..=1e5 />
             <FileSetting label="More prizes" value=field!(page, more_prizes) example="gene  prize  type\nSRC   1.5    phospho" about="Each file, or each value in a column “type”, has its own shape." />
@@ -187,7 +183,7 @@ fn steiner(page: PageSetting, shown: Shown) -> AnyView {
             <Toggle label="Draw the other edges" value=field!(page, other_edges) />
             <Toggle label="One tree only" value=field!(settings, one_tree) />
             <Number label="Effort" value=field!(settings, effort) range=0.0..=3600.0 about="Roughly the seconds spent improving the first answer." />
-            <Number label="Seed" value=field!(settings, seed) range=0.0..=LARGEST_SEED />
+            <Seed value=field!(settings, seed) />
         </More>
     }
     .into_any()
@@ -217,7 +213,7 @@ fn evidence(page: PageSetting) -> AnyView {
             <Number label="Bins" value=field!(bayes, bins) range=2.0..=100.0 about="For a source of numbers." />
             <Number label="Pseudocount" value=field!(bayes, pseudocount) range=0.001..=1000.0 />
             <Number label="Folds" value=field!(bayes, folds) range=2.0..=100.0 />
-            <Number label="Seed" value=field!(bayes, seed) range=0.0..=LARGEST_SEED />
+            <Seed value=field!(bayes, seed) />
         </More>
     }
     .into_any()

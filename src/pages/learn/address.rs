@@ -1,8 +1,10 @@
-//! What the address says: `learn/LESSON?figure=ID&step=N&state=…&present&embed`.
+//! What the address says: `learn/LESSON?figure=ID&step=N&state=…&present&slide=N&embed`.
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use heatweave_engine::learn::{Demonstration, LiveFigure};
-use leptos::prelude::location;
+use itertools::Itertools;
+use leptos::prelude::{location, window};
+use wasm_bindgen::JsValue;
 
 #[derive(Clone, PartialEq)]
 pub struct Address(pub String);
@@ -31,6 +33,35 @@ impl Address {
     /// Counted from 0, where the address counts from 1.
     pub fn step(&self) -> Option<i32> {
         Some(self.parameter("step")?.parse::<i32>().ok()?.max(1) - 1)
+    }
+
+    /// Counted from 0, where the address counts from 1.
+    pub fn slide(&self) -> Option<usize> {
+        Some(
+            self.parameter("slide")?
+                .parse::<usize>()
+                .ok()?
+                .saturating_sub(1),
+        )
+    }
+
+    /// Puts the slide on show, if any, in the address bar, so that Back and a reload return to it.
+    pub fn remember_slide(&self, slide: Option<usize>) {
+        let (path, query) = self.0.split_once('?').unwrap_or((&self.0, ""));
+        let is_other = |parameter: &&str| {
+            !["", "present"].contains(parameter) && !parameter.starts_with("slide=")
+        };
+        let own = slide.map(|slide| format!("present&slide={}", slide + 1));
+        let query = query
+            .split('&')
+            .filter(is_other)
+            .chain(own.as_deref())
+            .join("&");
+        let address = format!("#/{path}?{query}");
+        let address = Some(address.trim_end_matches('?'));
+        let _ = window()
+            .history()
+            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", address));
     }
 
     /// The figure as the link's author left it. None if the link is damaged.

@@ -47,7 +47,16 @@ pub fn lesson(index: usize, address: Address) -> AnyView {
 
     let (is_presenting, slide) = (
         RwSignal::new(address.parameter("present").is_some()),
-        RwSignal::new(0_usize),
+        RwSignal::new(address.slide().unwrap_or(0)),
+    );
+    let (opened_at, on_show) = (
+        address.clone(),
+        Memo::new(move |_| is_presenting.get().then(|| slide.get())),
+    );
+    Effect::watch(
+        move || on_show.get(),
+        move |&slide, _, _| opened_at.remember_slide(slide),
+        false,
     );
     let slides = move || job.outcome().map_or(1, |sections| sections.len());
     let turn = move |by: isize| {
@@ -58,6 +67,8 @@ pub fn lesson(index: usize, address: Address) -> AnyView {
                 .min(untrack(slides).saturating_sub(1)),
         )
     };
+    // An address may name a slide that the lesson does not have.
+    Effect::new(move |_| job.outcome().map(|_| turn(0)));
     let keys = window_event_listener(ev::keydown, move |event| {
         let is_in_control =
             event_target::<web_sys::Element>(&event).matches("input, select, dialog *") == Ok(true);
@@ -85,7 +96,7 @@ pub fn lesson(index: usize, address: Address) -> AnyView {
             Block::Html(html) => view! { <div class="prose" inner_html=html></div> }.into_any(),
             Block::Opening(opening) => opener(opening),
             Block::Figure(figure) => {
-                if address.names(&figure) {
+                if address.names(&figure) && address.slide().is_none() {
                     slide.set(at);
                 }
                 player(figure, &address, is_presenting)
@@ -97,10 +108,10 @@ pub fn lesson(index: usize, address: Address) -> AnyView {
         job.outcome()
             .map(|sections| untrack(|| sections.iter().enumerate().map(&section).collect_view()))
     };
-    let neighbour = |index: usize, word: &str| {
-        LESSONS.get(index).map(
-            |lesson| view! { <a href=lesson.address()>{format!("{word}: {}", lesson.title)}</a> },
-        )
+    let neighbour = move |index: usize, word: &str| {
+        let lesson = LESSONS.get(index)?;
+        let address = move || lesson.address() + if is_presenting.get() { "?present" } else { "" };
+        Some(view! { <a href=address>{format!("{word}: {}", lesson.title)}</a> })
     };
     view! {
         <article class="lesson" class:presenting=is_presenting>

@@ -6,13 +6,14 @@ mod hand;
 mod lesson;
 mod opener;
 mod player;
+mod tables;
 
 use address::Address;
 use course::LESSONS;
 pub use course::lesson_link;
 use leptos::prelude::*;
 
-use crate::state::app;
+use crate::{state::app, widgets::UsesDataset};
 
 fn opened(address: Address) -> AnyView {
     let (asked, is_embedded) = (
@@ -34,6 +35,7 @@ fn opened(address: Address) -> AnyView {
 
 pub fn page() -> AnyView {
     let route = app().route;
+    provide_context(UsesDataset(false.into()));
     // As a keyed list of one, so that each lesson gets new elements and starts at its top.
     let addresses = move || Some(route.get()).filter(|route| route.starts_with("learn"));
     view! { <For each=addresses key=String::clone children=|route| opened(Address(route)) /> }

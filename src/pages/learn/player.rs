@@ -7,12 +7,12 @@ use heatweave_figures::{Frame, learn::Picture};
 use heatweave_science::Choice;
 use leptos::{html, prelude::*};
 
-use super::{address::Address, hand::Hand};
+use super::{address::Address, hand::Hand, tables};
 use crate::{
     canvas::Gesture,
     pool::Job,
     state::{Message, app},
-    widgets::{CopyButton, FigureView, Results},
+    widgets::{CopyButton, FigureData, FigureView, Results},
 };
 
 const PACE: Duration = Duration::from_millis(1300);
@@ -120,6 +120,16 @@ pub fn player(figure: LiveFigure, address: &Address, is_presenting: RwSignal<boo
         picture.thread = thread.get();
         Some(picture)
     };
+    let tables = move || {
+        let playback = job.outcome();
+        let now = playback
+            .iter()
+            .filter_map(|playback| playback.steps.get(step.get()));
+        now.flat_map(|step| &step.panels)
+            .flat_map(tables::of)
+            .collect::<Vec<_>>()
+    };
+    let data = FigureData::new(tables, String::new);
     let hand = StoredValue::new(Hand::default());
     let on_gesture = move |gesture: Gesture, frame: Frame| {
         let Some(picture) = picture() else { return };
@@ -177,10 +187,11 @@ pub fn player(figure: LiveFigure, address: &Address, is_presenting: RwSignal<boo
     }
     view! {
         <div class="player" data-figure=id node_ref=holder class:named=is_named class:twin=is_twin class:still=touch == Touch::Nothing
-            on:pointerup=move |_| thread.set(None) on:pointercancel=move |_| thread.set(None)>
+            on:pointerup=move |_| thread.set(None) on:pointercancel=move |_| thread.set(None)
+            on:keyup=move |event| if !event.key().starts_with("Arrow") { thread.set(None) }>
             <div class="knobs">{move || controls.get().into_iter().map(|each| control(each, asked)).collect_view()}</div>
             <Results jobs=[job.control]>
-                <FigureView name="lesson-figure" figure=picture on_gesture>
+                <FigureView name="lesson-figure" figure=picture data on_gesture>
                     <span class="muted">{touch.about()}</span>
                     <button class="quiet" on:click=reset>"Reset"</button>
                     <CopyButton label="Copy link" text=link />

@@ -1,19 +1,18 @@
 //! What the Bayesian network and the factor graph share.
 
-use heatweave_engine::{Table, pathways::Assignment};
+use heatweave_engine::pathways::Assignment;
 use heatweave_figures::{
-    Frame,
+    Figure, Frame, Scene,
     pathways::{Diagram, Target, Viewpoint},
 };
 use heatweave_science::pathways::{Accuracy, QuerySettings, Variable};
 use leptos::prelude::*;
 
-use super::options;
 use crate::{
     canvas::Gesture,
     pool::Shared,
     state::{Setting, field},
-    widgets::{Choose, FigureView, Number, Pick},
+    widgets::{Choose, FigureData, FigureView, Number, Pick, fact, named},
 };
 
 #[component]
@@ -22,18 +21,40 @@ pub fn DiagramView(
     diagram: Memo<Option<Shared<Diagram>>>,
     selected: Setting<Option<usize>>,
     #[prop(into)] on_target: Callback<Target>,
-    #[prop(into)] tables: Callback<(), Vec<Table>>,
-    #[prop(into)] methods: Callback<(), String>,
+    #[prop(into)] data: FigureData,
     #[prop(into)] hint: Signal<String>,
 ) -> impl IntoView {
     let viewpoint = RwSignal::new(Viewpoint::FITTED);
+    // Cards are dragged by number, which a diagram of another size gives to other cards.
+    let cards = Memo::new(move |_| diagram.get().map(|diagram| diagram.cards()));
+    Effect::watch(
+        move || cards.track(),
+        move |_, _, _| viewpoint.set(Viewpoint::FITTED),
+        false,
+    );
     let figure = move || {
         let mut diagram = Diagram::clone(&*diagram.get()?);
         (diagram.viewpoint, diagram.selected) = (viewpoint.get(), selected.get());
         Some(diagram)
     };
+    let card_at = move |frame, point| {
+        let diagram = figure()?;
+        Some(Target::of(diagram.probe(&Scene::of(&diagram, frame), point)?.pick?).card)
+    };
+    let held = StoredValue::new(None);
     let on_gesture = move |gesture: Gesture, frame: Frame| match gesture {
-        Gesture::Drag { from, to, .. } => viewpoint.write().pan([to[0] - from[0], to[1] - from[1]]),
+        Gesture::Drag {
+            start, from, to, ..
+        } => {
+            if from == start {
+                held.set_value(card_at(frame, start));
+            }
+            let by = [to[0] - from[0], to[1] - from[1]];
+            match held.get_value() {
+                Some(card) => viewpoint.write().drag(card, by),
+                None => viewpoint.write().pan(by),
+            }
+        }
         Gesture::Pan(by) => viewpoint.write().pan(by),
         Gesture::Zoom { about, factor } => viewpoint.write().zoom_by(frame, about, factor),
         Gesture::Reset => viewpoint.set(Viewpoint::FITTED),
@@ -41,7 +62,7 @@ pub fn DiagramView(
     };
     let on_pick = Callback::new(move |pick: usize| untrack(|| on_target.run(Target::of(pick))));
     view! {
-        <FigureView name figure tables methods on_pick on_gesture zooms=true>
+        <FigureView name figure data on_pick on_gesture zooms=true>
             <span class="muted hint">{hint}</span>
         </FigureView>
     }
@@ -89,7 +110,7 @@ pub fn StatePick(
         move || state_in(&list.get(), &name()),
         move |state: String| list.update(|list| assign(list, &untrack(name), &state)),
     );
-    view! { <Pick label value options=Signal::derive(move || options(Some("No"), variable.get().into_iter().flat_map(|variable| variable.states))) /> }
+    view! { <Pick label value options=Signal::derive(move || named(Some("No"), variable.get().into_iter().flat_map(|variable| variable.states))) /> }
 }
 
 #[component]
@@ -108,5 +129,5 @@ pub fn accuracy(accuracy: &Accuracy) -> (String, String) {
         Accuracy::Approximate(convergence) if convergence.settled => "approximate",
         Accuracy::Approximate(_) => "approximate, unsettled",
     };
-    super::fact("Answer", text)
+    fact("Answer", text)
 }

@@ -7,10 +7,10 @@ use heatweave_science::{
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::{diagram::StatePick, network::Editing, options};
+use super::{diagram::StatePick, network::Editing};
 use crate::{
     state::{Setting, field},
-    widgets::{Pick, Section},
+    widgets::{Chosen, Pick, Section, named},
 };
 
 const MOST_CELLS: usize = 400;
@@ -84,12 +84,7 @@ pub fn NodeEditor(editing: Editing) -> impl IntoView {
             })
         };
         let parent = |&parent: &usize| {
-            view! {
-                <div class="chosen">
-                    <span>{format!("← {}", network.nodes[parent].variable.name)}</span>
-                    <button class="quiet" on:click=move |_| editing.toggle_arrow(parent, at)>"Remove"</button>
-                </div>
-            }
+            view! { <Chosen name=format!("← {}", network.nodes[parent].variable.name) on_remove=move || editing.toggle_arrow(parent, at) /> }
         };
         let remove = move |_| {
             selected.set(None);
@@ -117,7 +112,7 @@ pub fn NodeEditor(editing: Editing) -> impl IntoView {
                     .get(at)
                     .is_some_and(|node| !node.parents.contains(&other))
         };
-        options(
+        named(
             Some("Choose…"),
             names
                 .get()
@@ -136,7 +131,7 @@ pub fn NodeEditor(editing: Editing) -> impl IntoView {
     let (given, held) = (field!(page, given), field!(page, held));
     view! {
         <Section title="Node">
-            <Pick label="Selected node" value=chosen options=Signal::derive(move || options(Some("Click one, or choose…"), names.get())) />
+            <Pick label="Selected node" value=chosen options=Signal::derive(move || named(Some("Click one, or choose…"), names.get())) />
             <Show when=move || variable.read().is_some()>
                 <div class="pair">
                     <StatePick label="Observed" list=given variable />

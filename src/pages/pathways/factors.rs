@@ -16,14 +16,13 @@ use super::{
     Views,
     diagram::{DiagramView, SolverSettings, StatePick, accuracy, assign, toggled},
     examples::FACTOR_GRAPHS,
-    fact, options,
 };
 use crate::{
     pool::{Job, Shared},
     state::{Setting, app, field, files},
     widgets::{
         Aside, ExampleButtons, Facts, FigureView, FileButton, More, Page, Pick, Results, Section,
-        Settings, Slider, Toggle,
+        Settings, Slider, Toggle, fact, named,
     },
 };
 
@@ -173,7 +172,6 @@ pub fn view() -> AnyView {
         ));
         facts
     };
-    let (tables, methods) = (move || job.tables(), move || job.paragraph());
     view! {
         <Page>
             <Settings>
@@ -194,17 +192,17 @@ pub fn view() -> AnyView {
             </Settings>
             <Results jobs=[job.control]>
                 <Views />
-                <DiagramView name="factor-graph" diagram selected on_target tables methods hint="Click a state to observe it. Point at a dot for its messages." />
+                <DiagramView name="factor-graph" diagram selected on_target data=job hint="Click a state to observe it. Point at a dot for its messages." />
             </Results>
             <Aside>
                 <Section title="Inference">
                     <Facts facts />
                     <Show when=move || job.outcome().is_some_and(|passed| !passed.is_tree)>
-                        <FigureView name="convergence" height=170 figure=move || job.outcome().map(|passed| convergence(&passed.convergence.changes)) tables methods />
+                        <FigureView name="convergence" height=170 figure=move || job.outcome().map(|passed| convergence(&passed.convergence.changes)) data=job />
                     </Show>
                 </Section>
                 <Section title="Messages">
-                    <Pick label="Variable or factor" value=chosen options=Signal::derive(move || options(Some("Click one, or choose…"), names.get())) />
+                    <Pick label="Variable or factor" value=chosen options=Signal::derive(move || named(Some("Click one, or choose…"), names.get())) />
                     <Show when=move || variable.read().is_some()><StatePick label="Observed" list=given variable /></Show>
                     <Facts facts=move || job.outcome().zip(selected.get()).map(|(passed, card)| messages(&passed, card)).unwrap_or_default() />
                     <p class="about">"A variable tells each factor the product of what its other factors told it. A factor answers with its table, weighted by its other variables' messages and summed over them."</p>

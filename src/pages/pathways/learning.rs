@@ -5,13 +5,13 @@ use heatweave_figures::pathways::learned_network;
 use heatweave_science::text::significant;
 use leptos::prelude::*;
 
-use super::{Views, examples::CASES, fact};
+use super::{Views, examples::CASES};
 use crate::{
     pool::{Job, Shared},
     state::{Setting, app, field},
     widgets::{
         Aside, Choose, ExampleButtons, Facts, FileSetting, GeneSetPicker, More, Needs, NetworkView,
-        Number, Page, Results, Section, Settings, Slider, Toggle,
+        Number, Page, Results, Section, Seed, Settings, Slider, Toggle, fact,
     },
 };
 
@@ -95,7 +95,7 @@ pub fn view() -> AnyView {
                         <Number label="Prior sample size" value=field!(page, settings.prior_size) range=0.001..=1000.0 />
                         <Number label="Restarts" value=field!(page, settings.restarts) range=0.0..=1000.0 />
                         <Number label="Resamples" value=field!(page, settings.resamples) range=0.0..=10_000.0 />
-                        <Number label="Seed" value=field!(page, settings.seed) range=0.0..=1e9 />
+                        <Seed value=field!(page, settings.seed) />
                     </More>
                     <FileSetting label="Known arrows" value=field!(page, reference) example="Raf\tMek\nMek\tErk" />
                 </Section>
@@ -104,7 +104,7 @@ pub fn view() -> AnyView {
                 <Views />
                 <Show when=move || has_cases.get() fallback=needs>
                     <p class="reading"><strong>{move || job.request().map(|learn| learn.cases.name())}</strong></p>
-                    <NetworkView network focus tables=move || job.tables() methods=move || job.paragraph() />
+                    <NetworkView network focus data=job />
                 </Show>
             </Results>
             <Aside>

@@ -19,7 +19,14 @@ use crate::{
 
 pub fn page() -> AnyView {
     let view = field!(app().project, pathways.view);
-    provide_context(UsesDataset(false.into()));
+    let page = field!(app().project, pathways);
+    provide_context(UsesDataset(Signal::derive(move || {
+        page.with(|page| match page.view {
+            PathwaysView::Learning => page.learning.cases.genes.is_some(),
+            PathwaysView::Paradigm => page.paradigm.uses_dataset,
+            _ => false,
+        })
+    })));
     (move || {
         untrack(match view.get() {
             PathwaysView::Network => network::view,
@@ -35,16 +42,4 @@ pub fn page() -> AnyView {
 #[component]
 fn Views() -> impl IntoView {
     view! { <Tabs label="View" value=field!(app().project, pathways.view) /> }
-}
-
-/// The options of a `Pick`: what stands for none, if anything may, and then some names.
-fn options(none: Option<&str>, names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
-    let none = none.map(|text| (String::new(), text.to_owned()));
-    none.into_iter()
-        .chain(names.into_iter().map(|name| (name.clone(), name)))
-        .collect()
-}
-
-fn fact(name: impl Into<String>, value: impl Into<String>) -> (String, String) {
-    (name.into(), value.into())
 }

@@ -17,15 +17,14 @@ use super::{
     diagram::{DiagramView, SolverSettings, accuracy, assign, toggled},
     editor::NodeEditor,
     examples::NETWORKS,
-    fact,
 };
 use crate::{
     browser,
     pool::{Job, Shared, Status},
     state::{Setting, app, field},
     widgets::{
-        Aside, Choose, ExampleButtons, Facts, FileButton, FileSetting, More, Number, Page, Results,
-        Section, Settings,
+        Aside, Choose, ExampleButtons, Facts, FigureData, FileButton, FileSetting, More, Number,
+        Page, Results, Section, Settings, fact,
     },
 };
 
@@ -244,8 +243,7 @@ pub fn view() -> AnyView {
                     diagram
                     selected=editing.selected
                     on_target=move |target| editing.click(tool.peek(), target)
-                    tables=move || [posterior.tables(), network.tables()].concat()
-                    methods=move || posterior.paragraph()
+                    data=FigureData::new(move || [posterior.tables(), network.tables()].concat(), move || posterior.paragraph())
                     hint
                 />
             </Results>

@@ -15,13 +15,13 @@ use heatweave_science::{
 };
 use leptos::prelude::*;
 
-use super::{Views, diagram::SolverSettings, examples::PATHWAYS, fact, options};
+use super::{Views, diagram::SolverSettings, examples::PATHWAYS};
 use crate::{
     pool::{Job, Shared},
     state::{App, Setting, app, field, files},
     widgets::{
         Aside, Choose, ExampleButtons, Facts, FigureView, FileSetting, More, Needs, NetworkView,
-        Number, Page, Pick, Results, Section, Settings, Toggle,
+        Number, Page, Pick, Results, Section, Seed, Settings, Toggle, fact, named,
     },
 };
 
@@ -90,12 +90,8 @@ fn about_run(integrated: &Integrated) -> Vec<(String, String)> {
 /// Makes the activities the open dataset, and goes to a page.
 fn send(app: App, job: Job<Paradigm>, page: &str, entity: Option<usize>) -> Option<()> {
     let (request, integrated) = job.done()?;
-    let (table, mut text) = (job.tables().remove(0), Vec::new());
-    table.write(0..table.rows, &mut text).ok()?;
-    let source = files::add_text(
-        &format!("Activities in {}", request.pathway.name),
-        &String::from_utf8(text).ok()?,
-    );
+    let name = format!("Activities in {}", request.pathway.name);
+    let source = files::add_table(&name, &job.tables()[0]);
     app.project.update(|project| {
         let joins = Vec::from_iter(project.pathways.paradigm.clinical.clone());
         project.open(Data {
@@ -156,7 +152,6 @@ pub fn view() -> AnyView {
         },
         move |count| page.update(|page| page.settings.permutations = Some(count)),
     );
-    let (tables, methods) = (move || job.tables(), move || job.paragraph());
     let shown = Memo::new(move |_| asked.read().as_ref().map(|_| shows_matrix.get()));
     let figure = move || {
         match shown.get() {
@@ -166,12 +161,12 @@ pub fn view() -> AnyView {
             </Needs>
         }
         .into_any(),
-        Some(true) => view! { <FigureView name="activities" figure=move || job.outcome().map(|integrated| ActivityMap::of(&integrated)) tables methods /> }.into_any(),
-        Some(false) => view! { <NetworkView network focus tables methods /> }.into_any(),
+        Some(true) => view! { <FigureView name="activities" figure=move || job.outcome().map(|integrated| ActivityMap::of(&integrated)) data=job /> }.into_any(),
+        Some(false) => view! { <NetworkView network focus data=job /> }.into_any(),
     }
     };
     let patients = Signal::derive(move || {
-        options(
+        named(
             None,
             job.outcome()
                 .map(|integrated| integrated.patients.clone())
@@ -197,7 +192,7 @@ pub fn view() -> AnyView {
                         <Number label="Epsilon" value=field!(page, settings.epsilon) range=1e-9..=0.5 about="The chance that a variable disobeys its parents' vote." />
                         <Number label="Rounds of EM" value=field!(page, settings.em_rounds) range=0.0..=200.0 about="Learns how often each kind of call is right." />
                         <Number label="Pseudo-patients" value=permutations range=0.0..=100_000.0 about="The null: each gene takes the data of a random gene and patient." />
-                        <Number label="Seed" value=field!(page, settings.seed) range=0.0..=1e9 />
+                        <Seed value=field!(page, settings.seed) />
                         <SolverSettings settings=field!(page, settings.query) />
                     </More>
                 </Section>

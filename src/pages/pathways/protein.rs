@@ -10,13 +10,13 @@ use heatweave_science::{
 };
 use leptos::prelude::*;
 
-use super::{Views, fact, options};
+use super::Views;
 use crate::{
     pool::{Control, Job},
     state::{Setting, app, field},
     widgets::{
         Aside, Choose, Facts, FigureView, FileSetting, More, Number, Page, Pick, Results, Section,
-        Settings, Slider, Text,
+        Settings, Slider, Text, fact, named,
     },
 };
 
@@ -64,16 +64,12 @@ fn agreement(scatter: &Scatter) -> Vec<(String, String)> {
 
 #[component]
 fn Growth(page: Setting<ProteinView>) -> impl IntoView {
-    let value = page.map(
-        |page| page.rates.doubling_time.unwrap_or(0.0),
-        |page, time| page.rates.doubling_time = Some(time).filter(|&time| time > 0.0),
-    );
+    let value = field!(page, rates.doubling_time).or_zero();
     view! { <Number label="Doubling time (hours)" value range=0.0..=10_000.0 about="Growth dilutes both molecules. 0 is for cells that do not divide." /> }
 }
 
 fn genes(page: Setting<ProteinView>) -> Parts {
     let job = Job::new(move || page.with(ProteinView::abundances));
-    let (tables, methods) = (move || job.tables(), move || job.paragraph());
     let settings = view! {
         <FileSetting label="Table of genes" value=field!(page, table) example="gene\tmRNA\tprotein\nActb\t900\t2e7" about="Copies in a cell, and half-lives in hours. Columns are found by their headings." />
         <More>
@@ -86,16 +82,16 @@ fn genes(page: Setting<ProteinView>) -> Parts {
     };
     let results = view! {
         <p class="reading"><strong>{move || job.request().map(|request| request.table.name)}</strong></p>
-        <FigureView name="protein" figure=move || job.outcome().map(|measured| scatter(&measured.scatter, &measured.scatter.names, "gene", "")) tables methods />
+        <FigureView name="protein" figure=move || job.outcome().map(|measured| scatter(&measured.scatter, &measured.scatter.names, "gene", "")) data=job />
     };
     let aside = view! {
         <Section title="Agreement"><Facts facts=move || job.outcome().map(|measured| agreement(&measured.scatter)).unwrap_or_default() /></Section>
         <Section title="Half-lives and rates">
             <Show when=move || job.outcome().is_some_and(|measured| measured.half_lives.iter().any(|values| !values.is_empty()))>
-                <FigureView name="half-lives" height=190 figure=move || half_lives(&*job.outcome()?) tables methods />
+                <FigureView name="half-lives" height=190 figure=move || half_lives(&*job.outcome()?) data=job />
             </Show>
             <Show when=move || job.outcome().is_some_and(|measured| measured.shares.is_some())>
-                <FigureView name="shares" height=150 figure=move || shares(&*job.outcome()?) tables methods />
+                <FigureView name="shares" height=150 figure=move || shares(&*job.outcome()?) data=job />
             </Show>
             <p class="about">"With both half-lives, protein's variance splits among four rates. Translation is inferred, not measured, so its share takes in every error of measurement."</p>
         </Section>
@@ -108,14 +104,10 @@ fn genes(page: Setting<ProteinView>) -> Parts {
 
 fn samples(page: Setting<ProteinView>) -> Parts {
     let job = Job::new(move || page.with(ProteinView::paired));
-    let (tables, methods, gene) = (
-        move || job.tables(),
-        move || job.paragraph(),
-        field!(page, gene),
-    );
+    let gene = field!(page, gene);
     let genes = Signal::derive(move || {
         let pairs = job.outcome().filter(|pairs| !pairs.genes.is_empty());
-        options(
+        named(
             Some("All, by their means"),
             pairs
                 .map(|pairs| pairs.across_genes.names.clone())
@@ -137,13 +129,13 @@ fn samples(page: Setting<ProteinView>) -> Parts {
                 format!("{}; {}", request.mrna.name, request.protein.name)
             })
     };
-    let results = view! { <p class="reading"><strong>{title}</strong></p><FigureView name="protein" figure tables methods /> };
+    let results = view! { <p class="reading"><strong>{title}</strong></p><FigureView name="protein" figure data=job /> };
     let aside = view! {
         <Section title="Agreement"><Facts facts=move || job.outcome().map(|pairs| agreement(pairs.gene(&gene.get()).unwrap_or(&pairs.across_genes))).unwrap_or_default() /></Section>
         <Show when=move || job.outcome().is_some_and(|pairs| !pairs.genes.is_empty())>
             <Section title="Every gene, across samples">
                 <Facts facts=move || Vec::from_iter(job.outcome().map(|pairs| fact("Median correlation", significant(median(pairs.correlations()), 2)))) />
-                <FigureView name="correlations" height=190 figure=move || agreement_within_genes(&*job.outcome()?) tables methods />
+                <FigureView name="correlations" height=190 figure=move || agreement_within_genes(&*job.outcome()?) data=job />
             </Section>
         </Show>
     };
@@ -169,7 +161,7 @@ fn model(page: Setting<ProteinView>) -> Parts {
         job.done()
             .map(|(request, course)| time_course(&request.rates, &course))
     };
-    let results = view! { <FigureView name="kinetics" figure tables=move || job.tables() methods=move || job.paragraph() /> };
+    let results = view! { <FigureView name="kinetics" figure data=job /> };
     let facts = move || {
         let steady = page.with(|page| page.rates.steady_state());
         let named = [

@@ -67,14 +67,7 @@ pub fn GeneListSetting(
     value: Setting<Option<Source>>,
     about: &'static str,
 ) -> impl IntoView {
-    let take = move |set: Arc<GeneSet>| {
-        let name = if set.name.is_empty() {
-            "The selection"
-        } else {
-            &set.name
-        };
-        value.set(Some(files::add_text(name, &set.genes.join("\n"))));
-    };
+    let take = move |set: Arc<GeneSet>| value.set(Some(files::add_genes(&set.name, &set.genes)));
     view! {
         <FileSetting label value example="MYC\nPAX5\nGATA3" about />
         <GeneSetPicker label=picker on_pick=take />

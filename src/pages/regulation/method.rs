@@ -12,7 +12,7 @@ use leptos::prelude::*;
 
 use crate::{
     state::{Setting, field},
-    widgets::{Choose, Number, Toggle},
+    widgets::{Choose, Number, Seed, Toggle},
 };
 
 /// A box to tick for each method.
@@ -67,10 +67,7 @@ pub fn MethodSettings(
         |settings, estimator| settings.estimator = Some(estimator),
     );
     let is_binned = move || estimator.get() != Estimator::Adaptive || uses(&[Clr])();
-    let penalty = settings.map(
-        |settings| settings.penalty.unwrap_or(0.0),
-        |settings, penalty| settings.penalty = (penalty > 0.0).then_some(penalty),
-    );
+    let penalty = field!(settings, penalty).or_zero();
     view! {
         <Show when=uses(&[Community])><MethodList label="Members of the community" chosen=members without=Community /></Show>
         <Show when=uses(&[Information, Aracne, Clr])>
@@ -96,6 +93,6 @@ pub fn MethodSettings(
             <Number label="Trees" value=field!(settings, trees) range=1.0..=100_000.0 about="For each gene. 100 give a fair first look in a tenth of the time." />
         </Show>
         <Number label="Most edges kept" value=field!(settings, most_edges) range=1.0..=1e7 />
-        <Number label="Seed" value=field!(settings, seed) range=0.0..=1e9 about="The same seed gives the same result." />
+        <Seed value=field!(settings, seed) />
     }
 }

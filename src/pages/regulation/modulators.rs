@@ -14,7 +14,8 @@ use crate::{
     pool::{Job, Shared},
     state::field,
     widgets::{
-        Aside, FigureView, More, Needs, Number, Section, SelectionPanel, Settings, TableView, Text,
+        Aside, FigureView, More, Needs, Number, Section, Seed, SelectionPanel, Settings, TableView,
+        Text,
     },
 };
 
@@ -126,7 +127,7 @@ pub fn view(shared: Regulation) -> AnyView {
                     </Needs>
                 }
             >
-                <FigureView name="tails" figure tables=move || job.tables() methods=move || job.paragraph() />
+                <FigureView name="tails" figure data=job />
                 <TableView table=move || job.tables().into_iter().next() on_pick=Callback::new(move |at| { untrack(|| pick_modulator(at)); }) />
             </Show>
         </Middle>
@@ -148,10 +149,7 @@ fn MindySettings(shared: Regulation) -> impl IntoView {
         field!(page, modulator_candidates),
         field!(page, modulated_targets),
     );
-    let least_range = settings.map(
-        |settings| settings.least_range.unwrap_or(0.0),
-        |settings, range| settings.least_range = (range > 0.0).then_some(range),
-    );
+    let least_range = field!(settings, least_range).or_zero();
     let about = Signal::derive(move || {
         let Some(made) = shared.simulation.outcome() else {
             return "Its name or symbol. MINDy misses modulators that barely vary, or that follow the regulator.".to_owned();
@@ -180,7 +178,7 @@ fn MindySettings(shared: Regulation) -> impl IntoView {
                 <Number label="Share in each tail" value=field!(settings, tail) range=0.05..=0.5 about="Smaller tails differ more in the modulator, but hold fewer samples." />
                 <Number label="Significance" value=field!(settings, significance) range=1e-12..=1.0 about="The accepted chance of even one false link." />
                 <Number label="Least range" value=least_range range=0.0..=1e9 about="How far apart a candidate's tails must be to count as more than noise. At 0 it is judged from the quietest genes." />
-                <Number label="Seed" value=field!(settings, seed) range=0.0..=1e9 />
+                <Seed value=field!(settings, seed) />
             </More>
         </Section>
     }

@@ -2,6 +2,7 @@
 
 use heatweave_engine::{
     Table,
+    data::Side,
     regulation::{Infer, Inferred, NodeColour, RegulationPage},
     row,
 };
@@ -25,8 +26,8 @@ use crate::{
     pool::{Job, Shared},
     state::{Setting, field},
     widgets::{
-        Aside, Choose, Download, FigureView, More, NetworkView, Pick, Section, SelectionPanel,
-        Settings, Slider, TableView, Toggle,
+        Aside, Choose, Download, FigureData, FigureView, More, NetworkView, Pick, Section,
+        SelectionPanel, Settings, Slider, TableView, Toggle, named,
     },
 };
 
@@ -94,7 +95,7 @@ pub fn view(shared: Regulation) -> AnyView {
             </div>
         </Settings>
         <Middle shared jobs=[job.control, clusters.control, known.control]>
-            <NetworkView network focus tables=move || job.tables() methods=move || job.paragraph() />
+            <NetworkView network focus data=job />
         </Middle>
         <Aside>
             <EdgePanel shared job drawn focus />
@@ -181,17 +182,8 @@ fn NetworkSettings(shared: Regulation, job: Job<Infer>, drawn: Drawing) -> impl 
         move |name| colour.set(untrack(|| find(&|one| one.1 == name)).unwrap_or_default().0),
     );
     let options = Signal::derive(move || {
-        let none = colour_name
-            .with(String::is_empty)
-            .then(|| (String::new(), "Choose…".to_owned()));
-        none.into_iter()
-            .chain(
-                colourings
-                    .get()
-                    .into_iter()
-                    .map(|(_, name)| (name.clone(), name)),
-            )
-            .collect_vec()
+        let none = colour_name.with(String::is_empty).then_some("Choose…");
+        named(none, colourings.get().into_iter().map(|(_, name)| name))
     });
     view! {
         <Section title="Inference">
@@ -247,6 +239,25 @@ fn EdgePanel(
         let table = shared.table_of(&job.request()?.expression)?;
         Some(scatter(&table, picked.get()?.0))
     };
+    let points = move || {
+        let (table, genes) = (
+            shared.table_of(&job.request()?.expression)?,
+            picked.get()?.0,
+        );
+        let [x, y] = genes.map(|gene| gene as usize);
+        let header = [
+            "sample",
+            table.label(Side::Genes, x),
+            table.label(Side::Genes, y),
+        ];
+        let (values, samples) = (
+            &table.dataset.values,
+            table.dataset.samples.names.iter().enumerate(),
+        );
+        let rows = samples.map(|(at, name)| row![name, values[[x, at]], values[[y, at]]]);
+        Some(Table::of_rows("edge", header, rows))
+    };
+    let data = FigureData::new(move || Vec::from_iter(points()), move || job.paragraph());
     let shown = field!(shared.page, edges_shown);
     let list = move || {
         let inferred = job.outcome()?;
@@ -264,7 +275,7 @@ fn EdgePanel(
         <Show when=move || picked.read().is_some()>
             <Section title="Edge">
                 <p><strong>{move || picked.get().map(|picked| picked.1)}</strong></p>
-                <FigureView name="edge" height=210 figure />
+                <FigureView name="edge" height=210 figure data />
                 <p class="about" role="status">{move || picked.get().map(|picked| picked.2)}</p>
                 <TableView table=list height=184 on_pick=Callback::new(move |place| focus.set(Some(Part::Edge(place as u32)))) />
             </Section>

@@ -12,7 +12,9 @@ use super::{
 };
 use crate::{
     state::field,
-    widgets::{Aside, Choose, Facts, FigureView, FileButton, More, Section, Settings, TableView},
+    widgets::{
+        Aside, Choose, Chosen, Facts, FigureView, FileButton, More, Section, Settings, TableView,
+    },
 };
 
 fn to_three_places(area: f64) -> f64 {
@@ -23,12 +25,7 @@ pub fn scores(shared: Regulation) -> AnyView {
     let (page, job) = (shared.page, shared.job(RegulationPage::compare));
     let (compared, rankings) = (field!(page, compared), field!(page, rankings));
     let listed = move |(at, ranking): (usize, Source)| {
-        view! {
-            <div class="chosen">
-                <span>{ranking.name}</span>
-                <button class="quiet" on:click=move |_| rankings.update(|all| drop(all.remove(at)))>"Remove"</button>
-            </div>
-        }
+        view! { <Chosen name=ranking.name on_remove=move || rankings.update(|all| drop(all.remove(at))) /> }
     };
     let areas = move || {
         let all = job.outcome()?;
@@ -60,7 +57,7 @@ pub fn scores(shared: Regulation) -> AnyView {
         </Settings>
         <Middle shared jobs=[job.control]>
             <Show when=move || page.with(RegulationPage::has_gold) fallback=move || view! { <NeedsGold shared /> }>
-                <FigureView name="curves" figure=move || figures::curves(&job.outcome()?) tables=move || job.tables() methods=move || job.paragraph() />
+                <FigureView name="curves" figure=move || figures::curves(&job.outcome()?) data=job />
             </Show>
         </Middle>
         <Aside>
@@ -111,7 +108,7 @@ pub fn distributions(shared: Regulation) -> AnyView {
         </Settings>
         <Middle shared jobs=[job.control]>
             <Show when=move || shared.page.with(RegulationPage::has_gold) fallback=move || view! { <NeedsGold shared /> }>
-                <FigureView name="distributions" figure=move || job.outcome().map(|found| figures::distributions(&found)) tables=move || job.tables() methods=move || job.paragraph() />
+                <FigureView name="distributions" figure=move || job.outcome().map(|found| figures::distributions(&found)) data=job />
             </Show>
         </Middle>
         <Aside>

@@ -3,8 +3,11 @@
 pub mod examples;
 mod settings;
 
-use heatweave_engine::survival::{
-    Comparison, Genes, GroupsFrom, Screen, Survival, SurvivalPage, SurvivalView,
+use heatweave_engine::{
+    Table, row,
+    survival::{
+        Comparison, Genes, GroupsFrom, Screen, Survival, SurvivalPage, SurvivalView, Survived,
+    },
 };
 use heatweave_figures::survival::{
     Curves, Forest, correlations, hazard_ratio, p_value, random_sets, screen,
@@ -17,8 +20,9 @@ use crate::{
     pool::Job,
     state::{Setting, app, field},
     widgets::{
-        Aside, DatasetPanel, ExampleButtons, Facts, FigureView, FileSetting, Needs, Page,
-        ReadingLine, Results, Section, SelectionPanel, Settings, TableView, Tabs, UsesDataset,
+        Aside, DatasetPanel, ExampleButtons, Facts, FigureData, FigureView, FileSetting, Needs,
+        Page, ReadingLine, Results, Section, SelectionPanel, Settings, TableView, Tabs,
+        UsesDataset,
     },
 };
 
@@ -47,11 +51,24 @@ pub fn page() -> AnyView {
     let job = Job::new(move || page.get().survival(patients()?, &cluster.get()));
     let many = Job::new(move || page.get().screen(patients()?));
     let (view, table) = (field!(page, view), field!(stored, table));
-    provide_context(UsesDataset(Signal::derive(move || {
-        page.with(SurvivalPage::uses_dataset)
-    })));
+    let uses_dataset = Signal::derive(move || page.with(SurvivalPage::uses_dataset));
+    provide_context(UsesDataset(uses_dataset));
+    let lacking = move || {
+        let survival = job.request()?;
+        let has_groups = survival.group.is_some()
+            || survival.gene.is_some()
+            || survival.signature.is_some()
+            || survival.clusters.is_some();
+        let what = match page.with(|page| page.groups_from) {
+            GroupsFrom::Signature => {
+                "give a signature in the settings, or select genes on any page"
+            }
+            GroupsFrom::Gene => "type a gene's name in the settings",
+            _ => "choose groups in the settings",
+        };
+        (!has_groups).then(|| view! { <p class="about bar">{format!("These are all the patients together. To compare some with others, {what}.")}</p> })
+    };
     let shown = Memo::new(move |_| page.with(SurvivalPage::has_outcome).then(|| view.get()));
-    let (tables, methods) = (move || job.tables(), move || job.paragraph());
     let figure = move || {
         match shown.get() {
         None => view! {
@@ -60,12 +77,12 @@ pub fn page() -> AnyView {
             </Needs>
         }
         .into_any(),
-        Some(SurvivalView::Curves) => view! { <FigureView name="survival" figure=move || job.outcome().map(Curves) tables methods /> }.into_any(),
+        Some(SurvivalView::Curves) => view! { {lacking} <FigureView name="survival" figure=move || job.outcome().map(Curves) data=job /> }.into_any(),
         Some(SurvivalView::Cox) => view! {
             <Show when=move || job.outcome().is_some_and(|survived| survived.plain.cox.is_none())>
                 <p class="reading">"A Cox model needs events, and groups or a covariate."</p>
             </Show>
-            <FigureView name="cox" figure=move || Forest::of(&*job.outcome()?) tables methods />
+            <FigureView name="cox" figure=move || Forest::of(&*job.outcome()?) data=job />
         }
         .into_any(),
         Some(SurvivalView::Screen) => screen_view(page, many),
@@ -81,16 +98,16 @@ pub fn page() -> AnyView {
                 <SurvivalSettings page roster />
             </Settings>
             <Results jobs=[app.reading.control, roster.control, job.control, many.control]>
-                <Show when=move || table.with(Option::is_none)><ReadingLine /></Show>
+                <Show when=move || uses_dataset.get() || app.opening.with(Option::is_some)><ReadingLine /></Show>
                 <Tabs label="View" value=view />
                 {figure}
             </Results>
             <Aside>
                 <Findings job />
+                <SelectionPanel hint="Genes selected on any page can be tested here as a signature." />
                 <Show when=move || shown.get().is_some()>
                     <Section title="Examples"><ExampleButtons openers=&OPENERS /></Section>
                 </Show>
-                <SelectionPanel hint="Genes selected on any page can be tested here as a signature." />
             </Aside>
         </Page>
     }
@@ -107,7 +124,7 @@ fn screen_view(page: Setting<SurvivalPage>, job: Job<Screen>) -> AnyView {
         }
     });
     view! {
-        <FigureView name="signatures" figure=move || job.outcome().map(|screened| screen(&screened)) tables=move || job.tables() methods=move || job.paragraph() on_pick>
+        <FigureView name="signatures" figure=move || job.outcome().map(|screened| screen(&screened)) data=job on_pick>
             <span class="muted hint">"Click a signature for its curves. By chance alone, 1 in 20 beats its random sets."</span>
         </FigureView>
         <TableView table=move || job.tables().pop() height=180 on_pick />
@@ -146,7 +163,8 @@ fn facts(comparison: &Comparison) -> Vec<(String, String)> {
         } else {
             "Hazard ratio"
         };
-        facts.push((name.to_owned(), hazard_ratio(&fit.coefficients[0])));
+        let term = &fit.coefficients[0];
+        facts.push((format!("{name}, {}", term.name), hazard_ratio(term)));
     }
     facts
 }
@@ -180,7 +198,7 @@ fn group_facts(comparison: &Comparison) -> Vec<(String, String)> {
 
 #[component]
 fn Findings(job: Job<Survival>) -> impl IntoView {
-    let has = move |test: fn(&heatweave_engine::survival::Survived) -> bool| {
+    let has = move |test: fn(&Survived) -> bool| {
         move || job.outcome().is_some_and(|survived| test(&survived))
     };
     let of_plain = move |list: fn(&Comparison) -> Vec<(String, String)>| {
@@ -190,13 +208,24 @@ fn Findings(job: Job<Survival>) -> impl IntoView {
                 .unwrap_or_default()
         }
     };
-    let (tables, methods) = (move || job.tables(), move || job.paragraph());
+    let with_programme = move || {
+        let survived = job.outcome()?;
+        Some(Table::of_rows(
+            "correlations",
+            ["r"],
+            survived.correlations.iter().map(|&r| row![r]),
+        ))
+    };
+    let of_genes = FigureData::new(
+        move || Vec::from_iter(with_programme()),
+        move || job.paragraph(),
+    );
     view! {
         <Show when=has(|survived| survived.plain.whole.log_rank.test.is_some())>
             <Section title="Test">
                 <Facts facts=of_plain(facts) />
                 <Show when=has(|survived| survived.plain.empirical_p().is_some())>
-                    <FigureView name="random-sets" height=250 figure=move || random_sets(&*job.outcome()?) tables methods />
+                    <FigureView name="random-sets" height=250 figure=move || random_sets(&*job.outcome()?) data=job />
                     <p class="about">"A small log-rank p shows only that the groups differ. These genes matter in particular only if they also beat random ones."</p>
                 </Show>
             </Section>
@@ -204,7 +233,7 @@ fn Findings(job: Job<Survival>) -> impl IntoView {
         <Show when=has(|survived| survived.adjusted.is_some())>
             <Section title="After the adjustment">
                 <Facts facts=move || job.outcome().and_then(|survived| survived.adjusted.as_ref().map(facts)).unwrap_or_default() />
-                <FigureView name="correlations" height=140 figure=move || correlations(&*job.outcome()?) methods />
+                <FigureView name="correlations" height=140 figure=move || correlations(&*job.outcome()?) data=of_genes />
             </Section>
         </Show>
         <Show when=has(|_| true)>

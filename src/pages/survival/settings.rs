@@ -5,7 +5,10 @@ use leptos::prelude::*;
 use crate::{
     pool::Job,
     state::{Setting, app, field},
-    widgets::{Choose, FileSetting, GeneSetPicker, More, Number, Pick, Section, Text, Toggle},
+    widgets::{
+        Choose, Chosen, FileSetting, GeneSetPicker, More, Number, Pick, Section, Seed, Text,
+        Toggle, named,
+    },
 };
 
 /// A gene set from the selection, a kept set, a file or the paste box.
@@ -39,13 +42,9 @@ fn genes_setting(
 pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> impl IntoView {
     let options = move |none: &'static str| {
         Signal::derive(move || {
-            let names = roster
-                .outcome()
-                .iter()
-                .flat_map(|roster| &roster.table.columns)
-                .map(|column| (column.name.clone(), column.name.clone()))
-                .collect_vec();
-            [vec![(String::new(), none.to_owned())], names].concat()
+            let roster = roster.outcome();
+            let columns = roster.iter().flat_map(|roster| &roster.table.columns);
+            named(Some(none), columns.map(|column| column.name.clone()))
         })
     };
     let (event, from, adjusts) = (
@@ -65,10 +64,7 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
             .unique()
             .take(20)
             .sorted();
-        [(String::new(), "1, TRUE or dead".to_owned())]
-            .into_iter()
-            .chain(values.map(|value| (value.clone(), value.clone())))
-            .collect_vec()
+        named(Some("1, TRUE or dead"), values.cloned())
     });
     let event = page.map(
         |page| page.columns.event.clone(),
@@ -87,12 +83,7 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
             .collect_vec()
     });
     let covariate = move |name: String| {
-        view! {
-            <div class="chosen">
-                <span>{name.clone()}</span>
-                <button class="quiet" on:click=move |_| covariates.update(|all| all.retain(|other| *other != name))>"Remove"</button>
-            </div>
-        }
+        view! { <Chosen name=name.clone() on_remove=move || covariates.update(|all| all.retain(|other| *other != name)) /> }
     };
     let view = field!(page, view);
     let grouping = Memo::new(move |_| (view.get() != SurvivalView::Screen).then(|| from.get()));
@@ -113,10 +104,8 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
     };
     view! {
         <Section title="Outcome">
-            <div class="pair">
-                <Pick label="Time" value=field!(page, columns.time) options=options("Choose…") />
-                <Pick label="Event" value=event options=options("Choose…") />
-            </div>
+            <Pick label="Time" value=field!(page, columns.time) options=options("Choose…") />
+            <Pick label="Event" value=event options=options("Choose…") />
             <More title="Coding">
                 <Pick label="Time, where that is empty" value=field!(page, columns.follow_up).or_empty() options=options("None") about="TCGA keeps the living patients' times in a second column." />
                 <Pick label="Event value" value=field!(page, columns.event_value).or_empty() options=event_values about="Any other value is censoring." />
@@ -141,7 +130,7 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
                 <Choose label="Bands" value=field!(page, band) />
                 <Number label="Random sets" value=field!(page, random.random_sets) range=0.0..=100_000.0 />
                 <Toggle label="Scale genes" value=field!(page, random.scale_genes) about="Gives every gene the same weight in a score." />
-                <Number label="Seed" value=field!(page, random.seed) range=0.0..=1e9 />
+                <Seed value=field!(page, random.seed) />
             </More>
         </Section>
     }

@@ -1,0 +1,115 @@
+//! Selecting a cluster by its number, and what becomes of selected samples.
+
+use std::collections::HashSet;
+
+use heatweave_engine::{Table, data::Side, row};
+use heatweave_science::text::counted;
+use itertools::Itertools;
+use leptos::prelude::*;
+
+use super::state::State;
+use crate::{
+    state::{Setting, files},
+    widgets::{Names, Pick, Section, Text, unused_name},
+};
+
+pub fn cluster_title(cluster: usize) -> String {
+    format!("cluster {}", cluster + 1)
+}
+
+/// For fingers and keyboards, to which a cluster's band is a small target.
+pub fn cluster_picker(state: State) -> AnyView {
+    let clusters = Memo::new(move |_| {
+        let Some(genes) = state.genes.arrangement.get() else {
+            return Vec::new();
+        };
+        let groups = genes.groups(state.genes.clusters.get()).into_iter();
+        groups.map(|places| genes.items(places).to_vec()).collect()
+    });
+    let value = Setting::new(
+        move || {
+            let selected = state.selected_rows.read();
+            let at = clusters
+                .read()
+                .iter()
+                .position(|rows| !rows.is_empty() && *rows == *selected);
+            at.map(|at| at.to_string()).unwrap_or_default()
+        },
+        move |at: String| {
+            let cluster = at.parse::<usize>().ok();
+            let rows = cluster.and_then(|at| clusters.read_untracked().get(at).cloned());
+            state.select(
+                Side::Genes,
+                &cluster.map(cluster_title).unwrap_or_default(),
+                &rows.unwrap_or_default(),
+            );
+        },
+    );
+    let options = Signal::derive(move || {
+        let option = |(at, rows): (usize, &Vec<u32>)| {
+            (
+                at.to_string(),
+                format!("Cluster {} ({})", at + 1, counted(rows.len(), "gene")),
+            )
+        };
+        let none = (String::new(), "Choose…".to_owned());
+        [none]
+            .into_iter()
+            .chain(clusters.read().iter().enumerate().map(option))
+            .collect_vec()
+    });
+    view! { <Show when=move || !clusters.read().is_empty()><Pick label="Select a cluster" value options /></Show> }.into_any()
+}
+
+/// The selected samples, which can become a track for markers, survival and colours.
+pub fn samples(state: State) -> impl IntoView {
+    let State {
+        app,
+        page,
+        selected_samples,
+        ..
+    } = state;
+    let selected = Memo::new(move |_| state.selected(Side::Samples));
+    let clear = move || selected_samples.set(Default::default());
+    let name = Setting::local("group".to_owned());
+    let keep = move || {
+        let (mut data, table) = app.reading.done()?;
+        let samples = &table.dataset.samples;
+        let track = unused_name(&name.get(), "group", &|name| samples.track(name).is_some());
+        let chosen: HashSet<_> = selected.get().into_iter().collect();
+        let answer = |(sample, at)| row![sample, if chosen.contains(&at) { "yes" } else { "no" }];
+        let answers = Table::of_rows(
+            "track",
+            ["sample", &track],
+            samples.names.iter().zip(0..).map(answer),
+        );
+        data.joins.push(files::add_table(
+            &format!("The samples kept as {track}"),
+            &answers,
+        ));
+        page.update(|page| page.tracks.extend([(track, true)]));
+        app.open(data);
+        clear();
+        Some(())
+    };
+    move || {
+        let (table, items) = (
+            app.table()?,
+            Some(selected.get()).filter(|items| !items.is_empty())?,
+        );
+        let names = items
+            .iter()
+            .map(|&at| table.label(Side::Samples, at as usize).to_owned())
+            .collect();
+        Some(view! {
+            <Section title="Samples">
+                <Names noun="sample" items=items.len() title=selected_samples.read().0.clone() names on_clear=clear />
+                <div class="pair">
+                    <Text label="Keep as a track named" value=name />
+                    <button aria-label="Keep the track" on:click=move |_| _ = untrack(keep)>"Keep"</button>
+                </div>
+                <p class="about">"A track can then be the groups of Markers or of Survival."</p>
+            </Section>
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! What the page offers to do with a file that has just been opened.
+
+use heatweave_engine::data::{Data, Step};
+use heatweave_formats::Lookup;
+use heatweave_science::prepare::Scale;
+use leptos::prelude::*;
+
+use crate::{loading::later, state::app};
+
+#[component]
+pub fn UsualSteps() -> impl IntoView {
+    let app = app();
+    let declined = RwSignal::new(None);
+    move || {
+        let (data, table) = app.reading.done().filter(|(data, _)| {
+            data.steps.is_empty() && declined.get().as_ref() != Some(&data.source)
+        })?;
+        let text = match table.scale {
+            Scale::Ready => return None,
+            Scale::Counts => {
+                "These look like raw counts. The usual steps are counts per million, dropping barely detected genes, and log₂."
+            }
+            Scale::Unlogged => {
+                "These values look unlogged, so a few high ones would outweigh the rest. The usual step is log₂."
+            }
+        };
+        let (source, prepared) = (
+            data.source.clone(),
+            Data {
+                steps: Step::usual(table.scale).to_vec(),
+                ..data
+            },
+        );
+        Some(view! {
+            <div class="banner offer">
+                <p>{text}</p>
+                <button class="primary" on:click=move |_| app.open(prepared.clone())>"Apply"</button>
+                <button class="quiet" on:click=move |_| declined.set(Some(source.clone()))>"Leave as is"</button>
+            </div>
+        })
+    }
+}
+
+/// A clinical table with a few columns of numbers opens as a dataset too, which is seldom meant.
+#[component]
+pub fn JoinInstead() -> impl IntoView {
+    let (app, offer) = (app(), Offer::new(None));
+    Effect::new(move |before: Option<Option<(Data, Vec<String>)>>| {
+        let (data, table) = app.reading.done()?;
+        let described = before.flatten().filter(|(earlier, samples)| {
+            earlier.source != data.source
+                && !data.source.is_bundled()
+                && names_most(&table.dataset.genes.names, samples)
+        });
+        offer.set(described.map(|(earlier, _)| [earlier, data.clone()]));
+        Some((data, table.dataset.samples.names.clone()))
+    });
+    view! { <Show when=move || offer.read().is_some()>{later!(|offer: Offer| join_offer(offer))}</Show> }
+}
+
+/// The earlier dataset, and the one that describes its samples.
+type Offer = RwSignal<Option<[Data; 2]>>;
+
+fn join_offer(offer: Offer) -> impl IntoView {
+    let app = app();
+    move || {
+        let [earlier, opened] = offer.get()?;
+        let text = format!(
+            "Its rows are the samples of {}. If it describes them, join the two.",
+            earlier.source.name
+        );
+        let join = move |_| {
+            let mut joined = earlier.clone();
+            joined.joins.push(opened.source.clone());
+            app.project.update(|project| {
+                project.close_datasets(|data| data.source == opened.source);
+                project.open(joined);
+            });
+        };
+        Some(view! {
+            <div class="banner offer">
+                <p>{text}</p>
+                <button class="primary" on:click=join>"Join them"</button>
+                <button class="quiet" on:click=move |_| offer.set(None)>"Keep them apart"</button>
+            </div>
+        })
+    }
+}
+
+fn names_most(rows: &[String], samples: &[String]) -> bool {
+    let lookup = Lookup::of_names(samples);
+    let named = rows
+        .iter()
+        .filter(|row| !lookup.rows(row).is_empty())
+        .count();
+    // Samples numbered 1, 2, 3 would also be found among a genome's identifiers.
+    2 * named > samples.len() && 20 * named > rows.len()
+}
