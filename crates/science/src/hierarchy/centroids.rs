@@ -107,6 +107,7 @@ impl Clusters for Centroids<'_, '_> {
 
 impl Survey {
     /// Measures from the cluster to every other, and gives the nearest.
+    #[inline(never)]
     fn renew(&mut self, cloud: &Cloud, others: &[u32]) -> Neighbour {
         let cluster = self.cluster as usize;
         self.origin.copy_from_slice(cloud.vector(cluster));
@@ -118,6 +119,7 @@ impl Survey {
     }
 
     /// The nearest of `others` to the cluster as it is now, and how many had to be measured.
+    #[inline(never)]
     fn nearest(&self, cloud: &Cloud, others: &[u32]) -> (Neighbour, usize) {
         let cluster = self.cluster as usize;
         // Here a gap is half a squared distance, so its root obeys the triangle inequality.

@@ -2,7 +2,7 @@
 //! fellow member are carried from split to split, so peeling off an outlier costs O(size).
 
 use super::{Link, Tree};
-use crate::{Pool, Result, distance::DistanceMatrix};
+use crate::{Ordered, Pool, Result, distance::DistanceMatrix};
 
 #[derive(Clone, Copy, Default)]
 struct Member {
@@ -62,7 +62,7 @@ pub(super) async fn divide(distances: &DistanceMatrix, pool: &Pool) -> Result<Tr
             b: splinter[0].item,
             height: diameter.into(),
         });
-        splinter.sort_by_key(|member| member.item);
+        splinter = splinter.lowest_first(|member| member.item.into());
         rest.iter_mut()
             .for_each(|member| member.to_cluster -= member.to_splinter);
         splinter

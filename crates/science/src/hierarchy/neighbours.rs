@@ -224,6 +224,7 @@ impl Search {
         nearest
     }
 
+    #[inline(never)]
     fn screened(&self, queries: &[u32], found: &mut Found) {
         let to_beat = match &self.scope {
             Scope::NextBands(to_beat) => &to_beat[..],

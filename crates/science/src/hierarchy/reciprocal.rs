@@ -86,6 +86,7 @@ impl Rounds {
     }
 
     /// Brings a cluster's list up to date; false if only a new search can tell its nearest.
+    #[inline(never)]
     fn refresh(&mut self, point: usize) -> bool {
         let name = self.cloud.names[point];
         let old = &self.outlooks[name as usize];

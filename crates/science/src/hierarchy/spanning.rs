@@ -109,6 +109,7 @@ pub async fn link_table(distances: &DistanceMatrix, pool: &Pool) -> Result<Tree>
 }
 
 /// Lets a row's item and each earlier one in another group become each other's nearest so far.
+#[inline(never)]
 fn meet_others(row: &[f32], groups: &[f32], gaps: &mut [f32], partners: &mut [u32]) {
     let (item, group) = (row.len(), groups[row.len()]);
     let mut start = 0;

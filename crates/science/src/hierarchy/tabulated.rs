@@ -141,6 +141,7 @@ impl Tabulated {
 
     /// Pairs of clusters that are each other's nearest, by ascending `kept`, which is the later of
     /// the two. Ties go to lower rows.
+    #[inline(never)]
     fn reciprocal_pairs(&self, least: &[f32]) -> Vec<Pair> {
         let live = (0..least.len()).filter(|&item| self.floors[item] == 0.0);
         // Distances are never negative, so their bits sort as they do.
@@ -204,6 +205,7 @@ impl Tabulated {
     }
 
     /// Updates a row for the pairs that lie wholly before it.
+    #[inline(never)]
     fn merge_columns(&mut self, item: usize, pairs: &[Pair]) {
         let (linkage, size, row) = (self.linkage, self.sizes[item], self.distances.row_mut(item));
         for pair in pairs {
@@ -212,6 +214,7 @@ impl Tabulated {
     }
 
     /// Updates the distances from a row that is in no pair to the pairs that lie around it.
+    #[inline(never)]
     fn pass_down(&mut self, item: usize, open: &[Pair]) {
         let (linkage, size) = (self.linkage, self.sizes[item]);
         for pair in open {
@@ -222,6 +225,7 @@ impl Tabulated {
     }
 
     /// Updates what [`Self::pass_down`] has left of a pair's row.
+    #[inline(never)]
     fn merge_rows(&mut self, pair: &Pair, joined: &[Pair], open: &[Pair]) {
         let linkage = self.linkage;
         let [kept, absorbed] = self.distances.rows_mut([pair.kept, pair.absorbed]);
@@ -275,6 +279,7 @@ pub async fn pause_between_rows(row: usize, length: usize, pool: &Pool) -> Resul
 
 /// Lowers each of `least` to the distance beside it, and returns the least of those distances once
 /// each is raised to its floor.
+#[inline(never)]
 fn lower_each(least: &mut [f32], distances: &[f32], floors: &[f32]) -> f32 {
     let (least_groups, least_rest) = least.as_chunks_mut::<16>();
     let (groups, rest) = distances.as_chunks::<16>();
@@ -294,6 +299,7 @@ fn lower_each(least: &mut [f32], distances: &[f32], floors: &[f32]) -> f32 {
 }
 
 impl Clusters for Tabulated {
+    #[inline(never)]
     fn nearest(&self, cluster: u32, older: &[u32]) -> Neighbour {
         let row = self.distances.row(cluster as usize);
         // At first the older clusters are simply the earlier rows.
@@ -314,6 +320,7 @@ impl Clusters for Tabulated {
         closest(older, |other| self.distances.get(cluster as usize, other))
     }
 
+    #[inline(never)]
     fn merge(&mut self, kept: u32, absorbed: u32, others: &[u32]) -> Neighbour {
         let pair = self.pair(kept as usize, absorbed as usize);
         self.join(&pair);

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Ordered;
+
 /// One row of SciPy's linkage matrix. Nodes below the number of leaves are leaves; merge i makes
 /// node `leaves + i`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,9 +76,8 @@ impl Tree {
     }
 
     /// As [`Self::from_links`], from the lowest link up. Tied links keep their order.
-    pub fn from_unsorted_links(mut links: Vec<Link>) -> Self {
-        links.sort_by(|a, b| a.height.total_cmp(&b.height));
-        Self::from_links(&links)
+    pub fn from_unsorted_links(links: Vec<Link>) -> Self {
+        Self::from_links(&links.lowest_first(|link| link.height))
     }
 
     pub fn leaves(&self) -> usize {

@@ -267,6 +267,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Finds the next level from this one's neighbours.
+    #[inline(never)]
     fn scatter(&mut self, level: Range<usize>) {
         let (adjacency, sums) = (self.adjacency, &mut self.sums[..]);
         let is_touched = &mut self.is_touched[..sums.len()];
@@ -288,6 +289,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Finds the next level among the nodes that some lane has yet to find.
+    #[inline(never)]
     fn look_back(&mut self, level: Range<usize>) {
         let adjacency = self.adjacency;
         for visit in &self.visits[level.clone()] {
@@ -329,6 +331,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// A level's sums are written only once it is finished, so a lane sees none but successors.
+    #[inline(never)]
     fn inwards(&mut self, of_edges: bool, betweenness: &mut [f64]) {
         let adjacency = self.adjacency;
         while let Some(level) = self.levels.pop() {

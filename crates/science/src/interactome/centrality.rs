@@ -90,6 +90,7 @@ pub async fn centralities(
 }
 
 /// What each node receives when every node sends its value along its edges.
+#[inline(never)]
 fn spread(graph: &Graph, strengths: &[f64], values: &[f64]) -> Vec<f64> {
     let mut received = vec![0.0; values.len()];
     for (&[a, b], strength) in graph.ends().iter().zip(strengths) {

@@ -236,6 +236,7 @@ impl Propagation {
     }
 
     /// One round of messages.
+    #[inline(never)]
     pub fn step(&mut self) {
         let damping = self.damping;
         for (availability, &support) in

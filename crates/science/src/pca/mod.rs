@@ -67,6 +67,7 @@ struct Lanczos {
 }
 
 impl Lanczos {
+    #[inline(never)]
     fn new(rows: ArrayView2<f32>, count: usize) -> Self {
         let columns = rows.columns().into_iter();
         let moments: Vec<_> = columns
@@ -144,6 +145,7 @@ impl Lanczos {
         }
     }
 
+    #[inline(never)]
     fn times_covariance(&self, vector: &[f64]) -> Vec<f64> {
         let narrow: Vec<f32> = vector.iter().map(|&value| value as f32).collect();
         let mut total = vec![0.0; vector.len()];

@@ -175,6 +175,7 @@ impl<'a> Moats<'a> {
 
     /// Sets alarms on a node's cheapest edges that have none, and one for the rest of them. A node
     /// that has just begun to grow also takes its share of the edges that have alarms already.
+    #[inline(never)]
     fn arm(&mut self, node: u32, is_fresh: bool) {
         let (problem, label) = (self.problem, self.labels[node as usize]);
         let mut waiting = std::mem::take(&mut self.waiting);
@@ -261,6 +262,7 @@ impl<'a> Moats<'a> {
     }
 
     /// Grows the moats until two clusters join or one stops; nothing once the run is over.
+    #[inline(never)]
     pub fn step(&mut self) -> Option<MoatEvent> {
         while self.prized > 1 {
             let (time, label) = self.queue.pop()?;
