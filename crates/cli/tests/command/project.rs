@@ -61,6 +61,35 @@ fn a_project_of_format_1_is_reproduced() {
 }
 
 #[test]
+fn an_earlier_project_keeps_every_probe_and_its_numbered_groups() {
+    let samples = (0..39).map(|sample| format!("\ts{sample}"));
+    let row = |gene: &str, step: usize| {
+        let values = (0..39).map(|sample| format!("\t{}", sample * step % 11));
+        format!("{gene}{}\n", values.collect::<String>())
+    };
+    let header = format!("gene{}\n", samples.collect::<String>());
+    let matrix = [header, row("A", 2), row("A", 3), row("B", 5)].concat();
+    let batches = (0..39).map(|sample| format!("s{sample}\t{}\n", sample / 3));
+    let batches = format!("sample\tbatch\n{}", batches.collect::<String>());
+    let file = |name: &str| json!({"file": name, "name": name});
+    let project = json!({
+        "datasets": [{"source": file("matrix"), "joins": [file("batches")]}],
+        "pages_used": ["cluster", "regulation"],
+        "cluster": {"view": "markers", "markers": {"track": "batch"}},
+        "regulation": {"inference": {"method": "pearson"}},
+    });
+    let saved = File::of(packed(
+        &project,
+        &[("matrix", &matrix), ("batches", &batches)],
+    ));
+    let out = tempfile::tempdir().unwrap();
+    succeed(&["run", saved.path(), "--out", out.path().to_str().unwrap()]);
+    let read = |name: &str| fs::read_to_string(out.path().join(name)).unwrap();
+    assert!(read("regulation/edges.tsv").contains("A\tA\t"));
+    assert!(read("cluster/methods.txt").contains("batch"));
+}
+
+#[test]
 fn a_newer_or_damaged_project_is_refused() {
     let out = tempfile::tempdir().unwrap();
     let refused = |path: &str| refusal(&["run", path, "--out", out.path().to_str().unwrap()]);

@@ -17,19 +17,14 @@ use crate::{
 const ELBOW_CLUSTERS: usize = 12;
 /// A track with more different values than this is not a set of groups.
 const MOST_GROUPS: usize = 40;
-/// Numbers with more different values than this are measurements, not codes for groups.
+/// Numbers with more different values than this are likely measurements, so never the default.
 const MOST_CODES: usize = 12;
 
 impl Loaded {
     /// The tracks of one side that sort its items into a few groups.
     pub fn group_tracks(&self, side: Side) -> Vec<&Track> {
         let is_groups = |track: &&Track| {
-            let most = if track.numbers().is_some() {
-                MOST_CODES
-            } else {
-                MOST_GROUPS
-            };
-            Labelling::of_few(track, most)
+            Labelling::of_few(track, MOST_GROUPS)
                 .is_some_and(|groups| groups.levels.len() < track.values.len())
         };
         self.axis(side).tracks.iter().filter(is_groups).collect()
@@ -300,7 +295,8 @@ impl ClusterPage {
 }
 
 fn named_or_first<'a>(tracks: Vec<&'a Track>, name: Option<&str>) -> Option<&'a Track> {
-    tracks
-        .into_iter()
-        .find(|track| name.is_none_or(|name| track.name == name))
+    tracks.into_iter().find(|track| match name {
+        Some(name) => track.name == name,
+        None => track.numbers().is_none() || Labelling::of_few(track, MOST_CODES).is_some(),
+    })
 }
