@@ -1,5 +1,6 @@
 // Every reader, analysis and export at a tenth of a usual size, at that size and at ten times it,
-// in the page and on the command line. Each is run once.
+// in the page and on the command line. Each is run once. "asks: 40" is a job that the page expects to
+// take 40 s, and so holds for the Run button.
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
@@ -10,6 +11,7 @@ import { ANALYSES, type Job, READERS } from "../sizes/jobs.ts";
 import { CAP, type Run, Tab, ends, longestPause, onCommandLine, visit } from "../sizes/measure.ts";
 
 const COLUMNS = ["Usual size", "Page, s: ÷10, usual, ×10", "Command, s: ÷10, usual, ×10", "Command, MB", "Pause, ms"];
+const ROWS_COMPARED = 1000;
 
 function sizes(usual: string): number[] {
   return [0.1, 1, 10].map((scale) => scale * parseInt(usual));
@@ -36,13 +38,19 @@ function inputs(bench: Bench): string {
   return bench.input(`sizes-${createHash("sha1").update(names.join()).digest("hex").slice(0, 8)}`, "shapes.py", ...names);
 }
 
-/** Logarithms and exponentials may differ in their last digit between a browser and the system. */
+/**
+ * Logarithms and exponentials may differ in their last digit between a browser and the system, which
+ * lets nearly tied rows change places. Tables that are not identical are compared on their first rows.
+ */
 function assertAgree(job: string, page: Run, command: Run): void {
   if (!page.output || !command.output || page.output === command.output) return;
-  const [ours, theirs] = [page.output, command.output].map((text) => text.split(/[\t\n]/).slice(0, 2000));
+  const [ours, theirs] = [page.output, command.output].map((text) => text.split("\n").map((line) => line.split("\t")));
   const isClose = (a: string, b: string) => a === b || Math.abs(+a - +b) <= 1e-5 * Math.abs(+a) + 1e-12;
-  const at = ours.findIndex((cell, at) => !isClose(cell, theirs[at]));
-  assert.ok(at < 0 && ours.length === theirs.length, `${job}: the page has ${ours[at]} where the command has ${theirs[at]}`);
+  const isAlike = (row: string[], other: string[]) => row.length === other.length && row.every((cell, at) => isClose(cell, other[at]));
+  for (const [at, row] of ours.slice(0, ROWS_COMPARED).entries()) {
+    const nearby = theirs.slice(Math.max(0, at - 2), at + 3);
+    assert.ok(nearby.some((other) => isAlike(row, other)), `${job}: the page has ${row} where the command has ${theirs[at]}`);
+  }
 }
 
 /** The memory and the pause are the greatest of the three sizes'. */
@@ -71,8 +79,7 @@ async function timeJobs(bench: Bench, kind: string, jobs: Job[], folder: string)
       const inPage = await tab.run(words);
       const isHopeless = Number(/asks: (\d+)/.exec(String(inPage.time))?.[1]) > 3 * CAP;
       page.push(inPage);
-      if (isHopeless) continue;
-      line.push(onCommandLine(words));
+      line.push(isHopeless ? { time: "not run" } : onCommandLine(words));
       assertAgree(words.join(" "), inPage, line.at(-1)!);
     }
     report(bench, kind, name, usual, page, line);

@@ -72,8 +72,8 @@ export const SESSIONS: Session[] = [
       ["Opening a network, to its drawing", (app, file) => opened(app, file, "Open network")],
       ...pictures("Network"),
       ["", (app) => app.click("Close")],
-      saving("network.sif"),
-      saving("network.graphml"),
+      saving("network.sif", "network FILE --print network.sif"),
+      saving("network.graphml", "network FILE --print network.graphml"),
     ],
   },
 ];

@@ -13,7 +13,7 @@ export const CAP = 10;
 const COMPARED = 50_000;
 
 /** A job's seconds, or why it has none. */
-export type Time = number | "refused" | `over ${number}` | `asks: ${string}`;
+export type Time = number | "refused" | "not run" | `over ${number}` | `asks: ${string}`;
 
 export interface Run {
   time: Time;

@@ -273,3 +273,10 @@ fn the_examples_find_what_is_known() {
     let expected = (531.5 / 915.0) / (1908.5 / 26102.0);
     assert_close(&[ratios.numbers("ratio")[same_process]], &[expected], 1e-9);
 }
+
+#[test]
+fn the_drawn_network_prints_as_sif() {
+    let edges = File::table("A B / B C");
+    let (sif, _) = crate::succeed(&["network", edges.path(), "--print", "network.sif"]);
+    assert_eq!(sif, "A\tpp\tB\nB\tpp\tC\n");
+}

@@ -57,6 +57,10 @@ macro_rules! studies {
                 (0..report.listings.len()).map(|listing| report.table(listing)).collect()
             }
 
+            fn printouts(&self, report: &Arc<Report>) -> Vec<crate::Printout> {
+                report.clone().printouts().into_iter().flatten().collect()
+            }
+
             fn paragraph(&self) -> String {
                 match self {
                     $(Self::$name(study) => study.paragraph(),)+
