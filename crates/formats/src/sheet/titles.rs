@@ -4,7 +4,7 @@ use heatweave_science::text::{counted, some_names};
 use itertools::Itertools;
 
 use super::{Record, Sheet, commonest, is_remark};
-use crate::{Names, Result, Separator, heads_names, quoted};
+use crate::{Names, Result, Separator, heads_names, is_number, is_word, quoted};
 
 const MOST_TITLES: usize = 50;
 
@@ -98,7 +98,7 @@ pub(super) fn is_numbered(row: &Record) -> bool {
         && row
             .iter()
             .skip(1)
-            .any(|cell| cell != "1" && crate::is_number(cell))
+            .any(|cell| cell != "1" && is_number(cell))
 }
 
 /// How many rows stand above the header, or above the first row where there is none.
@@ -176,10 +176,16 @@ impl Sheet<'_> {
         let named = header.extent();
         let is_padded = header.len() > named;
         let longer = rows().filter(|row| if is_padded { row.extent() } else { row.len() } > named);
+        // R's row names are never fractions, so these rows have their names last.
+        let ends_in_name = |row: &Record| is_number(row.get(0)) && is_word(row.get(named));
+        let has_names_last = is_padded
+            && rows().all(ends_in_name)
+            && rows().any(|row| row.get(0).contains(['.', ',']));
         let stands_right = header.get(0).is_empty()
+            || has_names_last
             || heads_names(header.get(0))
-                && rows().any(|row| crate::is_word(row.get(0)))
-                && rows().all(|row| !crate::is_word(row.get(1)));
+                && rows().any(|row| is_word(row.get(0)))
+                && rows().all(|row| !is_word(row.get(1)));
         let is_short = widest > named && 2 * longer.count() > rows().len() && !stands_right;
         let mut headings = vec![String::new(); usize::from(is_short)];
         headings.extend(header.iter().map(str::to_owned));

@@ -24,8 +24,10 @@ pub(crate) fn is_formula(text: &str) -> bool {
 /// shows it and does not run it; Heatweave's readers take the apostrophe off again.
 pub fn tsv_cell(text: &str) -> Cow<'_, str> {
     let mut cell = Cow::Borrowed(text.trim());
-    if cell.contains(['\r', '\n']) {
-        cell = cell.replace(['\r', '\n'], " ").into();
+    // A line's end would split the row, and other control characters make a file look binary.
+    let is_control = |sign: char| sign.is_ascii_control() && sign != '\t';
+    if cell.contains(is_control) {
+        cell = cell.replace(is_control, " ").trim().to_owned().into();
     }
     if is_formula(&cell) {
         cell = format!("'{cell}").into();

@@ -25,6 +25,7 @@ fn every_layout_of_a_distance_matrix_reads_the_same() {
         "3\na\nb 0.5\nc 2 1.5\n",
         "3\na 0 0.5 2\nb 0.5 0 1.5\nc 2 1.5 0\n",
         ",a,b,c,note\na,0,0.5,2,x\nb,0.5,0,1.5,y\nc,2,1.5,0,x\n",
+        "a,b,c,\n0,0.5,2,a\n0.5,0,1.5,b\n2,1.5,0,c\n",
         "a,b,c,name\n0,0.5,2,a\n0.5,0,1.5,b\n2,1.5,0,c\n",
         "a 0\nb 0.5 0\nc 2 1.5 0\n",
     ] {

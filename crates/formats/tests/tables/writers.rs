@@ -127,3 +127,11 @@ fn newick_quotes_names_and_takes_any_depth() {
         59_999
     );
 }
+
+#[test]
+fn control_characters_are_written_as_spaces() {
+    assert_eq!(
+        ["a\u{1}b\nc", "\u{4}=1+1"].map(tsv_cell),
+        ["a b c", "'=1+1"]
+    );
+}
