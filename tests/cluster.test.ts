@@ -64,6 +64,7 @@ scenario("genes are found, dragged over and kept as a set", async (app) => {
   await app.control("Find genes").fill("cd3d, CD19 nothing");
   await app.control("Find genes").press("Enter");
   await app.page.getByText("Not found: nothing.").waitFor();
+  await chips.first().waitFor();
   assert.deepEqual([...new Set(await chips.allInnerTexts())], ["CD3D", "CD19"]);
   await app.control("Keep as a gene set named").fill("lineage");
   await app.click("Keep");

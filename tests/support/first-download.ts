@@ -20,6 +20,7 @@ export async function visitWithoutRest(browser: Browser, url: string): Promise<{
   });
   await app.page.goto(url);
   await app.figure("Heat map of 1,000 genes by 128 samples, clustered by");
+  app.page.removeAllListeners("response");
   const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
   return { app, megabytes: bytes / 1e6 };
 }
