@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { type Bench, short } from "../bench.ts";
-import { SESSIONS } from "../sizes/exports.ts";
+import { WORKSPACES } from "../sizes/exports.ts";
 import { ANALYSES, type Job, READERS } from "../sizes/jobs.ts";
 import { CAP, type Run, Tab, ends, longestPause, onCommandLine, visit } from "../sizes/measure.ts";
 
@@ -24,7 +24,7 @@ function spelled(command: string, size: number, folder: string): string[] {
 
 function assertEverySubcommandIsTimed(bench: Bench): void {
   const listed = bench.command(["-h"]).split("Commands:")[1].split("Options:")[0];
-  const actions = SESSIONS.flatMap(({ actions }) => actions);
+  const actions = WORKSPACES.flatMap(({ actions }) => actions);
   const timed = [...READERS, ...ANALYSES, ...actions].map(([, , command]) => command?.split(" ")[0]);
   const missing = listed.match(/(?<=^ {2})[a-z-]+/gm)!.filter((name) => name !== "help" && !timed.includes(name));
   assert.deepEqual(missing, [], "These subcommands have no row in bench/sizes");
@@ -32,7 +32,7 @@ function assertEverySubcommandIsTimed(bench: Bench): void {
 
 /** The folder of all the inputs, made once. */
 function inputs(bench: Bench): string {
-  const jobs = [...READERS, ...ANALYSES, ...SESSIONS.map(({ shape, usual }): Job => ["", usual, `{${shape}}`])];
+  const jobs = [...READERS, ...ANALYSES, ...WORKSPACES.map(({ shape, usual }): Job => ["", usual, `{${shape}}`])];
   const words = jobs.flatMap(([, usual, command]) => sizes(usual).flatMap((size) => spelled(command, size, "/")));
   const names = [...new Set(words.filter((word) => path.isAbsolute(word)))].map((file) => path.basename(file)).sort();
   return bench.input(`sizes-${createHash("sha1").update(names.join()).digest("hex").slice(0, 8)}`, "shapes.py", ...names);
@@ -88,7 +88,7 @@ async function timeJobs(bench: Bench, kind: string, jobs: Job[], folder: string)
 }
 
 async function timeExports(bench: Bench, folder: string): Promise<void> {
-  for (const { shape, usual, actions } of SESSIONS) {
+  for (const { shape, usual, actions } of WORKSPACES) {
     const rows = actions.map((): Run[][] => [[], []]);
     for (const size of sizes(usual)) {
       const [app, file] = [await visit(bench), path.join(folder, `${shape}-${size}`)];

@@ -8,7 +8,7 @@ import { SCRATCH } from "../bench.ts";
 /** What is timed, and the command that does the same, in which FILE is the file opened. */
 type Action = readonly [name: string, act: (app: App, file: string) => Promise<unknown>, command?: string];
 
-export interface Session {
+export interface Workspace {
   shape: string;
   usual: `${number} ${string}`;
   /** Each goes on from the one before. One with no name only makes ready for the next. */
@@ -44,7 +44,7 @@ async function shown(app: App, page: string): Promise<void> {
   await app.settled();
 }
 
-export const SESSIONS: Session[] = [
+export const WORKSPACES: Workspace[] = [
   {
     shape: "cohort",
     usual: "2000 genes × 200",

@@ -271,12 +271,17 @@ impl Method for Markers {
             .as_ref()
             .map(|(clustering, clusters)| clustering.paragraph_when_cut(*clusters) + " ");
         format!(
-            "{}Samples were grouped by {}, and {} was compared with {} by Welch's t-test on log2 values (scale given: {}). Markers have a Benjamini–Hochberg false discovery rate below {fdr} and at least a {fold}-fold change.",
+            "{}Samples were grouped by {}, and {} was compared with {} by Welch's t-test on {}. Markers have a Benjamini–Hochberg false discovery rate below {fdr} and at least a {fold}-fold change.",
             clustered.unwrap_or_default(),
             track.as_deref().unwrap_or("cluster"),
             group.as_deref().unwrap_or("the smallest group"),
             against.as_deref().unwrap_or("the rest"),
-            scale.id(),
+            match scale {
+                ValueScale::Auto =>
+                    "log2 values (as log2(value + 1) if none was negative and some exceeded 50)",
+                ValueScale::Log2 => "the values, which were on a log2 scale",
+                ValueScale::Linear => "log2(value + 1)",
+            },
         )
     }
 }

@@ -360,7 +360,7 @@ impl Steiner {
             seed,
         } = self.settings;
         let [beta, omega, hub_penalty] = [beta, omega, hub_penalty]
-            .map(|value| value.map_or("automatic".to_owned(), |value| value.to_string()));
+            .map(|value| value.map_or("set from the data".to_owned(), |value| value.to_string()));
         let files = self
             .posed
             .sources()
