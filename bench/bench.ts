@@ -11,7 +11,7 @@ const TARGET = process.env.CARGO_TARGET_DIR ?? path.join(ROOT, "target");
 export const COMMAND = path.join(TARGET, "release/heatweave");
 export const SCRATCH = path.join(TARGET, "bench");
 /** A job whose first run takes this many seconds is not repeated. */
-const LONG = 8;
+const LONG = 15;
 /** A row shows memory from this many megabytes up. */
 const LARGE = 50;
 const BESIDE_PEERS = ["Job", "Heatweave", "Peer", "Result", "Target", "Met"];
