@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use heatweave_formats::quoted;
 use heatweave_science::{
-    Choice, Ordered,
+    Ordered,
     markers::{Contrast, contrasts},
     prepare::LARGEST_LOGARITHM,
     require,
