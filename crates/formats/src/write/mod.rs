@@ -27,7 +27,11 @@ pub fn tsv_cell(text: &str) -> Cow<'_, str> {
     // A line's end would split the row, and other control characters make a file look binary.
     let is_control = |sign: char| sign.is_ascii_control() && sign != '\t';
     if cell.contains(is_control) {
-        cell = cell.replace(is_control, " ").trim().to_owned().into();
+        cell = match cell.replace(is_control, " ").trim() {
+            // An empty name would read as no column at all.
+            "" => "\u{FFFD}".into(),
+            spaced => spaced.to_owned().into(),
+        };
     }
     if is_formula(&cell) {
         cell = format!("'{cell}").into();

@@ -135,3 +135,11 @@ fn control_characters_are_written_as_spaces() {
         ["a b c", "'=1+1"]
     );
 }
+
+#[test]
+fn a_name_of_control_characters_alone_is_not_written_empty() {
+    assert_eq!(
+        ["\u{8}", "\u{17} \u{1b}", "\n"].map(tsv_cell),
+        ["\u{FFFD}", "\u{FFFD}", ""]
+    );
+}
