@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, rc::Rc, sync::Arc};
 
-use heatweave_engine::{Answer, Error, Method, Table};
+use heatweave_engine::{Answer, Error, FileGuess, Method, Table};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
@@ -50,14 +50,15 @@ pub enum Status {
     Failed(Error),
 }
 
-/// Decodes and stores an answer, and returns its notices.
-type Accept = Box<dyn Fn(&JsValue) -> Vec<String>>;
+/// Decodes and stores an answer, and returns its notices and guesses.
+type Accept = Box<dyn Fn(&JsValue) -> (Vec<String>, Vec<FileGuess>)>;
 
 /// The part of a [`Job`] that does not depend on its method.
 #[derive(Clone, Copy)]
 pub struct Control {
     pub status: RwSignal<Status>,
     pub notices: RwSignal<Vec<String>>,
+    pub guesses: RwSignal<Vec<FileGuess>>,
     asked: Memo<Option<Vec<u8>>>,
     running: StoredValue<Option<JobId>>,
     accept: StoredValue<Accept, LocalStorage>,
@@ -72,6 +73,7 @@ impl Control {
         let control = Self {
             status: RwSignal::new(Status::Current),
             notices: RwSignal::default(),
+            guesses: RwSignal::default(),
             asked: Memo::new(move |_| ask()),
             running: StoredValue::new(None),
             accept: StoredValue::new_local(accept),
@@ -79,6 +81,7 @@ impl Control {
         Effect::new(move || {
             if control.asked.with(Option::is_none) {
                 clear();
+                control.guesses.set(Vec::new());
             }
             control.start(false);
         });
@@ -128,8 +131,9 @@ impl Control {
         let status = match event {
             Event::Working(fraction) => return self.status.set(Status::Working(Some(fraction))),
             Event::Done(answer) => {
-                self.notices
-                    .set(self.accept.with_value(|accept| accept(&answer)));
+                let (notices, guesses) = self.accept.with_value(|accept| accept(&answer));
+                self.notices.set(notices);
+                self.guesses.set(guesses);
                 Status::Current
             }
             Event::Failed(Error::Long { seconds }) => Status::Waiting(seconds),
@@ -169,9 +173,13 @@ impl<M: Method> Job<M> {
             encoded
         };
         let accept = move |bytes: &JsValue| {
-            let Answer { outcome, notices } = decode(bytes);
+            let Answer {
+                outcome,
+                notices,
+                guesses,
+            } = decode(bytes);
             done.set(asked.get_value().map(|method| (method, outcome)));
-            notices
+            (notices, guesses)
         };
         let clear = move || done.maybe_update(|done| done.take().is_some());
         Self {

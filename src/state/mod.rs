@@ -9,7 +9,7 @@ mod setting;
 use std::sync::Arc;
 
 use heatweave_engine::{
-    Source,
+    FileGuess, Source,
     data::{Data, Loaded},
     project::{EXTENSION, Project},
 };
@@ -118,6 +118,17 @@ impl App {
             self.project_file.set(Some(data.source));
         } else {
             self.opening.set(Some(data));
+        }
+    }
+
+    /// Settles a guess. A dataset that is still being opened is not yet in the project.
+    pub fn answer(self, asked: &FileGuess, value: &str) {
+        match self.opening.peek() {
+            Some(mut data) => {
+                data.answer(asked, value);
+                self.opening.set(Some(data));
+            }
+            None => self.project.update(|project| project.answer(asked, value)),
         }
     }
 

@@ -9,6 +9,7 @@ mod export;
 mod figure;
 mod file_input;
 mod gene_sets;
+mod guesses;
 mod network;
 mod offers;
 mod page;

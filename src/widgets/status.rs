@@ -5,6 +5,7 @@ use heatweave_science::text::counted;
 use itertools::Itertools;
 use leptos::prelude::*;
 
+use super::guesses::{Guesses, question};
 use crate::{
     pool::{Control, Status},
     state::app,
@@ -46,10 +47,7 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
                 None
             }
         });
-        failed
-            .map(|error: Error| error.to_string())
-            .unique()
-            .collect_vec()
+        failed.unique_by(Error::to_string).collect_vec()
     });
     let offer = Memo::new(move |_| {
         let statuses = statuses();
@@ -78,6 +76,15 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
         })
     });
 
+    let guesses = Memo::new(move |_| {
+        let all = jobs
+            .get_value()
+            .into_iter()
+            .flat_map(|job| job.guesses.get());
+        all.unique_by(|made| (made.source.file.clone(), made.guess.topic))
+            .collect_vec()
+    });
+
     let read = app().read_notices;
     let are_read = Memo::new(move |_| {
         notices
@@ -93,13 +100,17 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
         });
     };
 
-    let error = move |message: String| {
+    let error = move |error: Error| {
+        if let Error::Question(asked) = error {
+            return question(*asked);
+        }
         view! {
             <div class="banner error">
-                <p role="alert">{message}</p>
+                <p role="alert">{error.to_string()}</p>
                 <button on:click=move |_| each(Control::retry, |status| matches!(status, Status::Failed(_)))>"Try again"</button>
             </div>
         }
+        .into_any()
     };
     let run = move |_| {
         each(Control::run, |status| {
@@ -124,6 +135,7 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
                 </div>
             </Show>
             {children()}
+            <Guesses guesses />
             <Show when=move || !notices.read().is_empty()>
                 <div class="notices">
                     <ul aria-label="Notices" tabindex="0" hidden=are_read>

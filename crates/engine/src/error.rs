@@ -14,6 +14,9 @@ pub enum Error {
     },
     #[error("{file} could not be opened: {cause}")]
     Unavailable { file: String, cause: String },
+    /// The page offers the answers, and the command line names their option.
+    #[error("{0}")]
+    Question(Box<crate::FileGuess>),
     /// Not a failure: the page offers a Run button, and asks again with the user's consent.
     #[error("This would take about {seconds:.0} s.")]
     Long { seconds: f64 },

@@ -8,6 +8,7 @@ mod cache;
 pub mod cluster;
 pub mod data;
 mod error;
+mod guess;
 pub mod interactome;
 pub mod layout;
 pub mod learn;
@@ -23,6 +24,7 @@ mod table;
 
 pub use analysis::{Analysis, Method, Visitor, methods};
 pub use error::{Error, Result};
+pub use guess::FileGuess;
 pub use printout::Printout;
 pub use source::{Files, Opened, Opening, Source};
 pub use stage::{Answer, Context, Engine, Stage};

@@ -8,7 +8,7 @@ use heatweave_science::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Files, Opened, Result, Source, cache::Cache};
+use crate::{Error, FileGuess, Files, Opened, Result, Source, cache::Cache};
 
 /// A job expected to take longer than this many seconds waits for the user's consent.
 const PATIENCE: f64 = 6.0;
@@ -27,6 +27,7 @@ pub struct Answer<T> {
     pub outcome: Arc<T>,
     /// Whatever was decided about the data, by this stage and by those before it.
     pub notices: Vec<String>,
+    pub guesses: Vec<FileGuess>,
 }
 
 impl<T> Clone for Answer<T> {
@@ -34,6 +35,7 @@ impl<T> Clone for Answer<T> {
         Self {
             outcome: self.outcome.clone(),
             notices: self.notices.clone(),
+            guesses: self.guesses.clone(),
         }
     }
 }
@@ -66,6 +68,7 @@ impl Engine {
             pool,
             ask_first,
             notices: RefCell::default(),
+            guesses: RefCell::default(),
         }
     }
 }
@@ -76,12 +79,18 @@ pub struct Context<'a> {
     pub pool: Pool,
     ask_first: Option<usize>,
     notices: RefCell<Vec<String>>,
+    guesses: RefCell<Vec<FileGuess>>,
 }
 
 impl Context<'_> {
-    /// The outcome of another stage, whose notices become this one's too.
+    /// The outcome of another stage, whose notices and guesses become this one's too.
     pub async fn get<S: Stage>(&self, stage: &S) -> Result<Arc<S::Outcome>> {
-        let Answer { outcome, notices } = self.answer(stage).await?;
+        let Answer {
+            outcome,
+            notices,
+            guesses,
+        } = self.answer(stage).await?;
+        guesses.into_iter().for_each(|guess| self.add_guess(guess));
         notices.into_iter().for_each(|notice| self.notice(notice));
         Ok(outcome)
     }
@@ -101,6 +110,7 @@ impl Context<'_> {
         let answer = Answer {
             outcome: Arc::new(outcome),
             notices: own.notices.take(),
+            guesses: own.guesses.take(),
         };
         if S::IS_CACHED {
             slot.bytes
@@ -118,8 +128,12 @@ impl Context<'_> {
     ) -> Result<T> {
         let file = source.name.clone();
         match self.engine.files.open(source).await {
-            Ok(opened) => reader(opened.reporting_to(&self.pool))
-                .map_err(|problem| Error::Unreadable { file, problem }),
+            Ok(opened) => {
+                reader(opened.reporting_to(&self.pool)).map_err(|problem| match problem {
+                    heatweave_formats::Error::Question(guess) => Error::question(source, *guess),
+                    problem => Error::Unreadable { file, problem },
+                })
+            }
             Err(cause) => Err(Error::Unavailable { file, cause }),
         }
     }
@@ -161,8 +175,19 @@ impl Context<'_> {
         }
     }
 
+    pub(crate) fn add_guess(&self, guess: FileGuess) {
+        let mut guesses = self.guesses.borrow_mut();
+        if !guesses.contains(&guess) {
+            guesses.push(guess);
+        }
+    }
+
+    /// For the command line: the notices, and then what was guessed.
     pub fn notices(&self) -> Vec<String> {
-        self.notices.borrow().clone()
+        let (mut notices, guesses) = (self.notices.borrow().clone(), self.guesses.borrow());
+        let inferred = guesses.iter().filter(|guess| guess.is_inferred());
+        notices.extend(inferred.map(FileGuess::to_string));
+        notices
     }
 
     /// Call this before long work, with its rough time on one core.

@@ -19,10 +19,7 @@ pub(crate) fn read(sheet: &Sheet) -> Option<Result<Table>> {
                 .join(" ")
                 .trim_start_matches(['#', ' '])
                 .to_owned();
-            Track {
-                name,
-                values: words(values).map(str::to_owned).collect(),
-            }
+            Track::new(name, words(values).map(str::to_owned).collect())
         };
         return Some(table(
             rest.iter().tuples().map(track).collect(),
@@ -65,10 +62,7 @@ fn classes(samples: usize, names: &Record, rows: &[&Record]) -> Result<Track> {
         };
         name.map_or(label, |name| name).to_owned()
     };
-    Ok(Track {
-        name: "class".to_owned(),
-        values: labels.iter().map(name).collect(),
-    })
+    Ok(Track::new("class", labels.iter().map(name).collect()))
 }
 
 fn table(mut columns: Vec<Track>, line: usize) -> Result<Table> {

@@ -25,6 +25,9 @@ pub enum Error {
         with_point: f64,
         with_comma: f64,
     },
+    /// Two readings are plausible, and only the user can say which is meant.
+    #[error("{0}")]
+    Question(Box<crate::Guess>),
     /// See [`link_all_readers`](crate::link_all_readers).
     #[error("The code that reads this kind of file is not loaded.")]
     NotLinked,
@@ -66,6 +69,12 @@ fn shortened(text: &str) -> String {
 /// A user's text as a message shows it: in quotation marks, and cut short if it is long.
 pub fn quoted(text: &str) -> String {
     format!("“{}”", shortened(text))
+}
+
+impl From<crate::Guess> for Error {
+    fn from(question: crate::Guess) -> Self {
+        Self::Question(Box::new(question))
+    }
 }
 
 impl From<io::Error> for Error {

@@ -124,16 +124,18 @@ fn heading_is_a_name(dataset: &Dataset, pairing: &Pairing, columns: &[Track]) ->
 /// A table with a column for each sample, as one with a row for each.
 fn turned(columns: &[Track]) -> Vec<Track> {
     let (labels, samples) = (&columns[0], &columns[1..]);
-    let names = Track {
-        name: "the header".to_owned(),
-        values: samples.iter().map(|sample| sample.name.clone()).collect(),
-    };
-    let track = |(row, name): (usize, &String)| Track {
-        name: name.clone(),
-        values: samples
-            .iter()
-            .map(|sample| sample.values[row].clone())
-            .collect(),
+    let names = Track::new(
+        "the header",
+        samples.iter().map(|sample| sample.name.clone()).collect(),
+    );
+    let track = |(row, name): (usize, &String)| {
+        Track::new(
+            name.clone(),
+            samples
+                .iter()
+                .map(|sample| sample.values[row].clone())
+                .collect(),
+        )
     };
     std::iter::once(names)
         .chain(labels.values.iter().enumerate().map(track))
@@ -222,10 +224,10 @@ fn apply(axis: &mut Axis, pairing: &Pairing, mut columns: Vec<Track>) -> Joined 
             rows.first()
                 .map_or_else(String::new, |&row| column.values[row].clone())
         };
-        Track {
-            name: column.name.clone(),
-            values: pairing.rows.iter().map(value).collect(),
-        }
+        Track::new(
+            column.name.clone(),
+            pairing.rows.iter().map(value).collect(),
+        )
     });
     Joined {
         side: pairing.side,

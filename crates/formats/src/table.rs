@@ -78,10 +78,7 @@ pub fn read_table(input: impl Read, options: &ReadOptions) -> Result<Table> {
     let mut table = Table {
         columns: headings
             .into_iter()
-            .map(|name| Track {
-                name,
-                values: Vec::new(),
-            })
+            .map(|name| Track::new(name, Vec::new()))
             .collect(),
         ..Table::default()
     };

@@ -65,7 +65,7 @@ impl LabelFile {
         missing.extend(spare.map(|(name, _)| name.as_str()));
         context.notice_about("Left out, being in only one of the tables", "name", missing);
         let name = self.groups.name.clone();
-        Labelling::with_notice(&Track { name, values }, context)
+        Labelling::with_notice(&Track::new(name, values), context)
     }
 }
 

@@ -1,9 +1,6 @@
 //! From a column of text to groups, by one rule for every analysis and figure.
 
-use std::collections::HashMap;
-
 use heatweave_formats::Track;
-use heatweave_science::Ordered;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -19,35 +16,12 @@ pub struct Labelling {
 }
 
 impl Labelling {
-    /// Numbers come first, in their order, and then words. Values that differ only in letter case
-    /// or in how a number is written are one group, under the first of their spellings.
     pub fn of_track(track: &Track) -> Self {
-        let spellings = spellings(track).collect_vec();
-        // Genotypes such as AA, Aa and aa differ in nothing else.
-        let is_case_all = spellings
-            .iter()
-            .map(|value| value.to_lowercase())
-            .all_equal();
-        let key = |value: &str| match value.parse::<f64>() {
-            Ok(number) if number.is_finite() => (number + 0.0, String::new()),
-            _ if is_case_all => (f64::INFINITY, value.to_owned()),
-            _ => (f64::INFINITY, value.to_lowercase()),
-        };
-        let keyed = spellings.into_iter().map(|value| (key(value), value));
-        let keyed = keyed.ordered_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let (mut levels, mut places) = (Vec::new(), HashMap::new());
-        for alike in keyed.chunk_by(|a, b| a.0 == b.0) {
-            places.extend(alike.iter().map(|&(_, value)| (value, levels.len() as u32)));
-            levels.push(alike[0].1.clone());
-        }
+        let (levels, labels) = track.levels();
         Self {
             title: track.name.clone(),
             levels,
-            labels: track
-                .values
-                .iter()
-                .map(|value| places.get(value).copied())
-                .collect(),
+            labels,
         }
     }
 
@@ -74,7 +48,7 @@ impl Labelling {
     /// None unless there are from 2 to `most` groups.
     pub fn of_few(track: &Track, most: usize) -> Option<Self> {
         // A column of names is passed over without reading it all.
-        let could_be_few = spellings(track).nth(4 * most).is_none();
+        let could_be_few = track.spellings().nth(4 * most).is_none();
         let labelling = could_be_few.then(|| Self::of_track(track))?;
         (2..=most)
             .contains(&labelling.levels.len())
@@ -87,12 +61,4 @@ impl Labelling {
             .positions(|&label| label == Some(level as u32))
             .collect()
     }
-}
-
-fn spellings(track: &Track) -> impl Iterator<Item = &String> {
-    track
-        .values
-        .iter()
-        .filter(|value| !value.is_empty())
-        .unique()
 }

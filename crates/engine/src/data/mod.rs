@@ -42,6 +42,8 @@ impl Data {
             ..Self::default()
         }
     }
+
+    pub fn answer(&mut self, _asked: &crate::FileGuess, _value: &str) {}
 }
 
 impl Stage for Data {

@@ -164,10 +164,9 @@ fn name_by_symbol(dataset: &mut Dataset) -> Result<String> {
             "The genes have no symbols. Join a table with a column headed “symbol” first.",
         )
     })?;
-    genes.tracks.push(Track {
-        name: "former name".to_owned(),
-        values: genes.names.clone(),
-    });
+    genes
+        .tracks
+        .push(Track::new("former name", genes.names.clone()));
     let named = genes
         .names
         .iter_mut()

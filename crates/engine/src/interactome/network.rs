@@ -106,10 +106,7 @@ async fn inferred_edges(infer: &Infer, most: usize, context: &Context<'_>) -> Re
             .map(|&gene| &inferred.names[gene as usize])
             .join("|")
     };
-    let symbols = Track {
-        name: "symbols".to_owned(),
-        values: nodes.iter().map(own_names).collect(),
-    };
+    let symbols = Track::new("symbols", nodes.iter().map(own_names).collect());
     Ok(EdgeList {
         nodes: Axis {
             names: nodes.iter().map(|genes| label(genes[0]).clone()).collect(),

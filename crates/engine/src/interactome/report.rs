@@ -185,15 +185,10 @@ impl Report {
                     .iter()
                     .map(|member| member.role.label.clone())
                     .collect();
-                let tracks = vec![Track {
-                    name: "kind".to_owned(),
-                    values: roles,
-                }];
+                let tracks = vec![Track::new("kind", roles)];
                 let values = links.iter().map(|link| link.weight.to_string()).collect();
-                let weights = (!weight_name.is_empty()).then(|| Track {
-                    name: weight_name.clone(),
-                    values,
-                });
+                let weights =
+                    (!weight_name.is_empty()).then(|| Track::new(weight_name.clone(), values));
                 write_graphml(
                     out,
                     &Axis { names, tracks },

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Project;
+use super::{Project, migration};
 use crate::{Error, Result, Source};
 
 const FORMAT: &str = "heatweave-project";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 pub struct Document(Value);
 
@@ -25,7 +25,7 @@ impl Document {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let document: Value = serde_json::from_str(text).map_err(damaged)?;
+        let mut document: Value = serde_json::from_str(text).map_err(damaged)?;
         let version = document["version"]
             .as_u64()
             .filter(|_| document["format"] == FORMAT);
@@ -35,6 +35,10 @@ impl Document {
             "It was saved by a newer Heatweave, in format {version}, and this one reads up to format \
              {VERSION}. Open it in the newer version."
         );
+        if version < 2 {
+            migration::from_format_1(&mut document["project"]);
+        }
+        document["version"] = VERSION.into();
         Ok(Self(document))
     }
 

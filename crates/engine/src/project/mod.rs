@@ -5,6 +5,7 @@
 
 mod archive;
 mod document;
+mod migration;
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -13,7 +14,7 @@ pub use document::Document;
 use heatweave_formats::GeneSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{cluster::ClusterPage, data::Data, regulation::RegulationPage};
+use crate::{FileGuess, cluster::ClusterPage, data::Data, regulation::RegulationPage};
 
 /// The name of the dataset that the paste box holds.
 pub const PASTED: &str = "Pasted data";
@@ -45,6 +46,13 @@ pub struct Project {
 impl Project {
     pub fn data(&self) -> Option<&Data> {
         self.datasets.get(self.current)
+    }
+
+    /// Stores the user's answer to a question, or change to a guess, wherever its file is in use.
+    pub fn answer(&mut self, asked: &FileGuess, value: &str) {
+        for data in &mut self.datasets {
+            data.answer(asked, value);
+        }
     }
 
     pub fn close_datasets(&mut self, is_closed: impl Fn(&Data) -> bool) {

@@ -211,10 +211,7 @@ impl Inferred {
                 .map(|&gene| all[gene as usize].clone())
                 .collect()
         };
-        let symbols = Track {
-            name: "symbol".to_owned(),
-            values: of_genes(&self.labels),
-        };
+        let symbols = Track::new("symbol", of_genes(&self.labels));
         let node = |gene| genes.partition_point(|&other| other < gene) as u32;
         let ends = self
             .best(shown)
@@ -251,9 +248,11 @@ impl Inferred {
 
     fn write_graphml(&self, shown: usize, out: impl Write) -> io::Result<()> {
         let (nodes, ends) = self.subnetwork(shown);
-        let track = |name: &str, value: &dyn Fn(&Edge) -> String| Track {
-            name: name.to_owned(),
-            values: self.best(shown).iter().map(value).collect(),
+        let track = |name: &str, value: &dyn Fn(&Edge) -> String| {
+            Track::new(
+                name.to_owned(),
+                self.best(shown).iter().map(value).collect(),
+            )
         };
         let tracks = [
             track("score", &|edge| edge.score.to_string()),

@@ -54,7 +54,6 @@ pub struct RegulationPage {
     /// Whether the built-in human factors stand in for a list. Until the user says, they do so for
     /// the example that a newcomer sees.
     pub human_factors: Option<bool>,
-    #[serde(default = "as_before_the_setting")]
     pub every_probe: bool,
     pub inference: InferenceSettings,
     /// The threshold, as a number of edges, so that it keeps its sense from method to method.
@@ -71,11 +70,6 @@ pub struct RegulationPage {
     pub modulator_candidates: Option<Source>,
     pub modulated_targets: Option<Source>,
     pub mindy: MindySettings,
-}
-
-/// A project that does not name the setting was analysed with every probe.
-fn as_before_the_setting() -> bool {
-    true
 }
 
 impl Default for RegulationPage {

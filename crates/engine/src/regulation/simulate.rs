@@ -53,10 +53,7 @@ impl Stage for Simulate {
             gene.map(|gene| names[gene as usize].clone())
                 .unwrap_or_default()
         };
-        let knockouts = Track {
-            name: "knock-out".to_owned(),
-            values: made.knocked_out.iter().map(lacking).collect(),
-        };
+        let knockouts = Track::new("knock-out", made.knocked_out.iter().map(lacking).collect());
         let dataset = Dataset {
             values: made.expression,
             genes: Axis {

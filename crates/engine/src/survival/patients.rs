@@ -101,10 +101,7 @@ impl Patients {
         let values = (0..roster.names.len())
             .map(|row| format!("row {row}"))
             .collect();
-        table.columns.push(Track {
-            name: ROW.to_owned(),
-            values,
-        });
+        table.columns.push(Track::new(ROW.to_owned(), values));
         let mut dataset = Dataset {
             samples: loaded.dataset.samples.clone(),
             ..Dataset::default()

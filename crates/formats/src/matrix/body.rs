@@ -99,10 +99,7 @@ impl<'a> Body<'a> {
             .for_each(|&column| is_used[column] = true);
         // Unused columns before the names are row numbers.
         let first = layout.names.filter(|&names| names == 1).unwrap_or(0);
-        let track = |&column: &usize| Track {
-            name: layout.heading(column),
-            values: Vec::new(),
-        };
+        let track = |&column: &usize| Track::new(layout.heading(column), Vec::new());
         Self {
             layout,
             is_workbook: sheet.is_workbook(),
@@ -168,15 +165,14 @@ impl<'a> Body<'a> {
         let name = [self.name(row), row.get(0)]
             .into_iter()
             .find(|name| is_word(name));
-        self.sample_tracks.push(Track {
-            name: name.map_or_else(|| format!("line {}", row.line), str::to_owned),
-            values: self
-                .layout
+        self.sample_tracks.push(Track::new(
+            name.map_or_else(|| format!("line {}", row.line), str::to_owned),
+            self.layout
                 .samples
                 .iter()
                 .map(|&column| row.get(column).to_owned())
                 .collect(),
-        });
+        ));
         Ok(())
     }
 
@@ -292,10 +288,10 @@ impl<'a> Body<'a> {
             if words <= 4 * numbers.max(values) {
                 return Err(late.first_word.clone());
             }
-            self.genes.tracks.push(Track {
-                name: layout.heading(column),
-                values: std::mem::take(&mut late.values),
-            });
+            self.genes.tracks.push(Track::new(
+                layout.heading(column),
+                std::mem::take(&mut late.values),
+            ));
         }
 
         let summaries = self

@@ -18,10 +18,7 @@ struct Notes {
 impl Notes {
     fn add(&mut self, name: &str, sample: usize, value: &str) -> Result<()> {
         let index = *self.by_name.entry(name.to_lowercase()).or_insert_with(|| {
-            self.tracks.push(Track {
-                name: name.to_owned(),
-                values: Vec::new(),
-            });
+            self.tracks.push(Track::new(name.to_owned(), Vec::new()));
             self.tracks.len() - 1
         });
         let values = &mut self.tracks[index].values;

@@ -105,7 +105,7 @@ impl Builder {
 
     fn set_other_names(&mut self, values: Vec<String>) {
         let name = "symbols".to_owned();
-        self.list.nodes.tracks.push(Track { name, values });
+        self.list.nodes.tracks.push(Track::new(name, values));
     }
 
     /// Shows nodes by their labels and keeps their identifiers as other names. A label that is

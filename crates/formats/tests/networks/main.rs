@@ -123,10 +123,7 @@ fn what_is_written_reads_back() {
         .map(str::to_owned)
         .to_vec();
     let ends = [[0, 1], [1, 2]];
-    let cost = Track {
-        name: "cost".to_owned(),
-        values: vec!["0.5".to_owned(), "2".to_owned()],
-    };
+    let cost = Track::new("cost", vec!["0.5".to_owned(), "2".to_owned()]);
     let (mut sif, mut graphml) = (Vec::new(), Vec::new());
     write_sif(&mut sif, &names, ends.map(|ends| (ends, "pp"))).unwrap();
     write_graphml(

@@ -27,10 +27,7 @@ const AWKWARD: [&str; 12] = [
 
 fn awkward() -> Dataset {
     let names = AWKWARD.map(str::to_owned).to_vec();
-    let notes = Track {
-        name: "+note".to_owned(),
-        values: vec!["=A1".to_owned(); names.len()],
-    };
+    let notes = Track::new("+note", vec!["=A1".to_owned(); names.len()]);
     let axis = Axis {
         names,
         tracks: vec![notes],

@@ -1,0 +1,151 @@
+//! Decisions about what data means. Each is a setting: it is shown with its reason, one choice
+//! changes it, and where two readings are plausible it is a question.
+
+use std::fmt;
+
+use heatweave_science::{Choice, choice};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+/// A message lists at most this many candidates.
+const MOST_LISTED: usize = 12;
+
+choice! {
+    /// What a guess decides. Each id is the option that settles it on the command line.
+    pub enum Topic {
+        // Matrices
+        Decimal("decimal", "Decimal mark", "Whether 2,310 is about two or about two thousand."),
+        Block("values", "Values", "Which columns hold the measurements."),
+        Scale("scale", "Scale", "What kind of number the values are."),
+        Zeros("zeros", "Zeros", "Whether 0 is a measurement or means “not detected”."),
+        Key("key", "Joined by", "The column of a joined table that holds the names."),
+
+        // Survival
+
+        // Networks
+
+        // Pathways
+    }
+}
+
+/// One possible reading.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// As the topic's option takes it.
+    pub value: String,
+    pub label: String,
+}
+
+impl Candidate {
+    pub fn new(value: impl Into<String>, label: impl Into<String>) -> Self {
+        Self {
+            value: value.into(),
+            label: label.into(),
+        }
+    }
+
+    /// A column or a value, which is its own label.
+    pub fn named(name: &str) -> Self {
+        Self::new(name, name)
+    }
+
+    pub fn of(choice: impl Choice) -> Self {
+        Self::new(choice.id(), choice.label())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Decision {
+    /// Only the user can know.
+    Open,
+    /// This candidate was worked out from the file.
+    Inferred(usize),
+    /// This candidate was chosen by the user.
+    Stated(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Guess {
+    pub topic: Topic,
+    pub candidates: Vec<Candidate>,
+    pub decision: Decision,
+    /// Whole sentences: the evidence for an inferred reading, or the question.
+    pub reason: String,
+}
+
+impl Guess {
+    pub fn question(
+        topic: Topic,
+        candidates: impl IntoIterator<Item = Candidate>,
+        question: impl Into<String>,
+    ) -> Self {
+        Self {
+            topic,
+            candidates: candidates.into_iter().collect(),
+            decision: Decision::Open,
+            reason: question.into(),
+        }
+    }
+
+    /// `reason` is none where the user has stated the value. One that is no candidate becomes one.
+    pub fn decided(
+        topic: Topic,
+        candidates: impl IntoIterator<Item = Candidate>,
+        value: &str,
+        reason: Option<String>,
+    ) -> Self {
+        let mut candidates = candidates.into_iter().collect_vec();
+        let listed = candidates.iter().position(|other| other.value == value);
+        let chosen = listed.unwrap_or(candidates.len());
+        candidates.extend(listed.is_none().then(|| Candidate::named(value)));
+        Self {
+            topic,
+            candidates,
+            decision: match reason {
+                Some(_) => Decision::Inferred(chosen),
+                None => Decision::Stated(chosen),
+            },
+            reason: reason.unwrap_or_default(),
+        }
+    }
+
+    pub fn chosen(&self) -> Option<&Candidate> {
+        match self.decision {
+            Decision::Open => None,
+            Decision::Inferred(at) | Decision::Stated(at) => self.candidates.get(at),
+        }
+    }
+}
+
+/// As the command line says it, with the option that settles it.
+impl fmt::Display for Guess {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (option, chosen) = (self.topic.id(), self.chosen());
+        let spelled = |Candidate { value, .. }: &Candidate| {
+            let is_plain = |sign: char| sign.is_alphanumeric() || "-_.,=/:+".contains(sign);
+            match value.chars().all(is_plain) && !value.is_empty() {
+                true => value.clone(),
+                false => format!("'{value}'"),
+            }
+        };
+        let others = self
+            .candidates
+            .iter()
+            .filter(|&other| Some(other) != chosen);
+        let others = others.take(MOST_LISTED).collect_vec();
+        let Some(chosen) = chosen else {
+            let answer = |other: &Candidate| match other.label == other.value {
+                true => format!("--{option} {}", spelled(other)),
+                false => format!("--{option} {} ({})", spelled(other), other.label),
+            };
+            let answers = others.into_iter().map(answer).join(" or ");
+            return write!(out, "{} Answer with {answers}.", self.reason);
+        };
+        let (topic, label) = (self.topic.label(), &chosen.label);
+        write!(out, "{topic}: {label}. {}", self.reason)?;
+        match others.into_iter().map(spelled).join(" | ").as_str() {
+            "" => Ok(()),
+            others => write!(out, " To change it: --{option} {others}"),
+        }
+    }
+}
