@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
-import { records, scenarios } from "./support/app.ts";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { type App, records, scenarios } from "./support/app.ts";
+import { ROOT } from "./support/site.ts";
 
 const scenario = scenarios();
 
@@ -33,4 +36,65 @@ scenario("a TCGA table needs no setting up, and takes covariates", async (app) =
   await app.click("Cox model");
   await app.choose("Add a Cox covariate", "purity");
   await app.figure(/Forest plot of 4 hazard ratios/);
+});
+
+const trial = (dead: number, alive: number) =>
+  `months,status,arm\n1,${dead},A\n2,${dead},A\n3,${dead},A\n4,${dead},B\n5,${alive},B\n6,${dead},B\n`;
+const details = (app: App) => app.page.getByRole("region", { name: "Details" });
+
+scenario("an event value stays while its table is edited, and goes with it", async (app) => {
+  await app.goTo("Survival");
+  const open = (content: string) => app.open({ name: "trial.csv", content }, "Open clinical table");
+  await open(trial(2, 1));
+  await app.click("2");
+  await details(app).getByText("5 events in 6").waitFor();
+  await open(trial(2, 1) + "7,2,B\n");
+  await details(app).getByText("6 events in 7").waitFor();
+  await open(trial(1, 2));
+  assert.match(await app.alert(), /coded 1 and 2/);
+});
+
+scenario("a dropped clinical table is taken as one, and a dropped matrix as a dataset", async (app) => {
+  const drop = async (name: string) => {
+    const content = await readFile(path.join(ROOT, "crates/cli/tests/cases/survival", name), "utf8");
+    const dataTransfer = await app.page.evaluateHandle(
+      ([name, content]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([content], name));
+        return transfer;
+      },
+      [name, content],
+    );
+    await app.page.locator(".results").dispatchEvent("drop", { dataTransfer });
+  };
+  await app.goTo("Survival");
+  await app.page.getByRole("group", { name: "Clinical table" }).waitFor();
+  await drop("tcga_patients.tsv");
+  await app.figure(/Survival curves of 60 patients/);
+  await drop("tcga_normals_first.tsv");
+  await app.choose("Groups from", "gene");
+  await app.control("Gene").fill("MKI67");
+  await details(app).getByText("8.315").waitFor();
+});
+
+scenario("a time brings its own event, and groups are left out and chosen as the reference", async (app) => {
+  await app.goTo("Survival");
+  const open = (name: string) => app.open(path.join(ROOT, "crates/cli/tests/cases/survival", name), "Open clinical table");
+  await open("two_endpoints.csv");
+  await app.figure(/Survival curves of 120 patients/);
+  await app.choose("Group", "arm");
+  await details(app).getByText(/^0\.50?5?$/).waitFor();
+  await app.choose("Time", "rfs_time");
+  await app.settled();
+  assert.equal(await app.control("Event").inputValue(), "rfs_event");
+  await app.choose("Reference group", "Placebo");
+  await details(app).getByText("Drug vs Placebo").waitFor();
+
+  await open("unknown_groups.csv");
+  await app.figure("Survival curves of 108 patients by arm");
+  await app.page.getByText("Coding", { exact: true }).click();
+  await app.control("“Unknown” is a class").check();
+  await app.page.getByText("Leave groups out").click();
+  await app.control("Leave out unknown").check();
+  await app.figure("Survival curves of 116 patients by arm");
 });

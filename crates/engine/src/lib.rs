@@ -9,6 +9,7 @@ pub mod cluster;
 pub mod data;
 mod error;
 mod guess;
+mod heading;
 pub mod interactome;
 pub mod layout;
 pub mod learn;
@@ -19,6 +20,7 @@ mod reading;
 pub mod regulation;
 mod source;
 mod stage;
+mod stated;
 pub mod survival;
 mod table;
 
@@ -28,6 +30,7 @@ pub use guess::FileGuess;
 pub use printout::Printout;
 pub use source::{Files, Opened, Opening, Source};
 pub use stage::{Answer, Context, Engine, Stage};
+pub use stated::Stated;
 pub use table::{Cell, Table};
 
 heatweave_science::choice! {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use heatweave_formats::limits;
+use heatweave_formats::{GeneSet, limits, read_collection};
 use heatweave_science::{require, text::bytes};
 
 use crate::{Context, Opened, Result, Source};
@@ -27,6 +27,18 @@ impl Context<'_> {
             reader(&whole)
         };
         self.read(source, read).await
+    }
+
+    /// Reads a collection of gene sets, and shows how its layout was understood.
+    pub async fn gene_sets(&self, source: &Source, layout: Option<&str>) -> Result<Vec<GeneSet>> {
+        let (sets, guess) = self
+            .read(source, |file| read_collection(file.bytes, layout))
+            .await?;
+        guess
+            .into_iter()
+            .filter(|_| !source.is_bundled())
+            .for_each(|guess| self.guess(source, guess));
+        Ok(sets)
     }
 
     pub fn pass_on(&self, notices: &[String]) {

@@ -3,7 +3,7 @@
 use heatweave_science::require;
 use itertools::Itertools;
 
-use crate::{Decimal, Record, Result, Sheet, Table, Track};
+use crate::{Decimal, Record, Result, Sheet, Table, Track, quoted};
 
 fn words(row: &Record) -> impl Iterator<Item = &str> {
     row.iter().flat_map(str::split_whitespace)
@@ -28,14 +28,15 @@ pub(crate) fn read(sheet: &Sheet) -> Option<Result<Table>> {
     }
     let sizes: Vec<usize> = words(first).map(str::parse).try_collect().ok()?;
     match (&sizes[..], rest) {
-        (&[samples, _, 1], [names, labels @ ..]) if names.get(0).starts_with('#') => Some(
-            classes(samples, names, labels).and_then(|track| table(vec![track], names.line + 1)),
-        ),
+        (&[samples, _, 1], [names, labels @ ..]) if names.get(0).starts_with('#') => {
+            Some(classes(samples, names, labels))
+        }
         _ => None,
     }
 }
 
-fn classes(samples: usize, names: &Record, rows: &[&Record]) -> Result<Track> {
+fn classes(samples: usize, names: &Record, rows: &[&Record]) -> Result<Table> {
+    let line = names.line + 1;
     let names = words(names)
         .map(|name| name.trim_start_matches('#'))
         .filter(|name| !name.is_empty())
@@ -62,7 +63,25 @@ fn classes(samples: usize, names: &Record, rows: &[&Record]) -> Result<Track> {
         };
         name.map_or(label, |name| name).to_owned()
     };
-    Ok(Track::new("class", labels.iter().map(name).collect()))
+    let mut track = Track::new("class", labels.iter().map(name).collect());
+    track.first_levels = names.iter().map(|&name| name.to_owned()).collect();
+    let mut table = table(vec![track], line)?;
+    // GSEA deals out the names in order of first use, even to numbers. It refuses names out of order.
+    let differing = used
+        .iter()
+        .zip(&names)
+        .find(|(label, theirs)| !are_names && name(label) != **theirs);
+    table.notices.extend(differing.map(|(label, theirs)| {
+        format!(
+            "The samples labelled {} are taken as {}. GSEA would read this file the other way round, \
+             with those as {theirs}, since it gives out the names on line {} in the order in which \
+             the labels first appear. If that is meant, reorder the names.",
+            quoted(label),
+            name(label),
+            line - 1
+        )
+    }));
+    Ok(table)
 }
 
 fn table(mut columns: Vec<Track>, line: usize) -> Result<Table> {

@@ -21,10 +21,27 @@ choice! {
         Key("key", "Joined by", "The column of a joined table that holds the names."),
 
         // Survival
+        Time("time", "Time", "The column of times to the event, or to the end of follow-up."),
+        FollowUp("follow-up", "Time, where that is empty", "The column that holds the other patients' times."),
+        Event("event", "Event", "The column that says whether follow-up ended in the event."),
+        EventValue("event-value", "Event value", "What the event column says where the event happened."),
+        Patient("patient", "Patient", "The column that tells which rows are one patient."),
+        Sample("sample", "Sample used", "Which of a patient's samples stands for that patient."),
+        Treat("treat", "Numbers", "Whether a column's numbers are measurements or name classes."),
 
         // Networks
 
         // Pathways
+        CopyNumberCalls("copy-number-calls", "Calls of copy number", "How the values become down, normal or up."),
+        ExpressionCalls("expression-calls", "Calls of expression", "How the values become down, normal or up."),
+        MethylationCalls("methylation-calls", "Calls of methylation", "How the values become down, normal or up."),
+        Mrna("mrna", "mRNA", "The column of mRNA levels."),
+        Protein("protein", "Protein", "The column of protein levels."),
+        MrnaScale("mrna-scale", "mRNA scale", "Whether the mRNA levels are amounts or logarithms."),
+        ProteinScale("protein-scale", "Protein scale", "Whether the protein levels are amounts or logarithms."),
+        MrnaHalfLife("mrna-half-life", "mRNA half-life", "The column of the mRNAs' half-lives, in hours."),
+        ProteinHalfLife("protein-half-life", "Protein half-life", "The column of the proteins' half-lives, in hours."),
+        SetsLayout("sets-layout", "Gene sets", "Where a file of gene sets has their names and their genes."),
     }
 }
 

@@ -6,6 +6,7 @@
 mod cls;
 mod dataset;
 mod error;
+mod gene_list;
 mod gene_sets;
 mod guess;
 mod items;
@@ -28,7 +29,8 @@ mod write;
 
 pub use dataset::{Axis, Dataset, Side};
 pub use error::{Error, Result, quoted};
-pub use gene_sets::{GeneSet, read_gene_list, read_gene_sets};
+pub use gene_list::read_gene_list;
+pub use gene_sets::{GeneSet, read_collection, read_gene_sets};
 pub use guess::{Candidate, Decision, Guess, Topic};
 pub use items::{ItemFormat, Items, Traits, read_items};
 pub use join::{Joined, join};
@@ -46,6 +48,5 @@ use sheet::{Line, Lines, Record, Sheet};
 use source::{open_text, read_text};
 pub use table::{Table, read_table};
 pub use track::{Track, TrackKind};
-use vocabulary::heads_names;
-pub use vocabulary::plain_heading;
+pub use vocabulary::{heads_names, plain_heading};
 pub use write::{TsvWriter, newick, tsv_cell, write_atr, write_cdt, write_gct, write_gtr};

@@ -180,6 +180,7 @@ pub fn view() -> AnyView {
             <Settings>
                 <Section title="Pathway">
                     <FileSetting label="Pathway" value=field!(page, pathway) example="protein\tMDM2\nprotein\tTP53\nMDM2\tTP53\t-a|" />
+                    <Choose label="Complexes and families" value=field!(page, complexes) />
                 </Section>
                 <Section title="Evidence">
                     <FileSetting label="Copy number" value=field!(page, copy_number) example=MATRIX />

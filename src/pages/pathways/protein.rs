@@ -16,7 +16,7 @@ use crate::{
     state::{Setting, app, field},
     widgets::{
         Aside, Choose, Facts, FigureView, FileSetting, More, Number, Page, Pick, Results, Section,
-        Settings, Slider, Text, fact, named,
+        Settings, Slider, fact, named,
     },
 };
 
@@ -71,14 +71,8 @@ fn Growth(page: Setting<ProteinView>) -> impl IntoView {
 fn genes(page: Setting<ProteinView>) -> Parts {
     let job = Job::new(move || page.with(ProteinView::abundances));
     let settings = view! {
-        <FileSetting label="Table of genes" value=field!(page, table) example="gene\tmRNA\tprotein\nActb\t900\t2e7" about="Copies in a cell, and half-lives in hours. Columns are found by their headings." />
-        <More>
-            <Text label="mRNA column" value=field!(page, columns.mrna).or_empty() />
-            <Text label="Protein column" value=field!(page, columns.protein).or_empty() />
-            <Text label="mRNA half-life column" value=field!(page, columns.mrna_half_life).or_empty() />
-            <Text label="Protein half-life column" value=field!(page, columns.protein_half_life).or_empty() />
-            <Growth page />
-        </More>
+        <FileSetting label="Table of genes" value=page.map(|page| page.table.clone(), ProteinView::open_table) example="gene\tmRNA\tprotein\nActb\t900\t2e7" about="Copies in a cell, and half-lives in hours. The columns in use, and their scales, can be changed under the figure." />
+        <More><Growth page /></More>
     };
     let results = view! {
         <p class="reading"><strong>{move || job.request().map(|request| request.table.name)}</strong></p>

@@ -70,6 +70,7 @@ pub fn proliferation(project: &mut Project) {
     let signature = Some(Genes::Named(
         page.sets(),
         "HALLMARK_MTORC1_SIGNALING".to_owned(),
+        None,
     ));
     open(
         project,

@@ -1,6 +1,9 @@
 //! The Survival page.
 
+mod classes;
+mod clinical_table;
 pub mod examples;
+mod outcome;
 mod settings;
 
 use heatweave_engine::{
@@ -15,14 +18,17 @@ use heatweave_figures::survival::{
 use heatweave_science::text::{count, counted, significant};
 use leptos::prelude::*;
 
-use self::{examples::OPENERS, settings::SurvivalSettings};
+use self::{
+    clinical_table::ClinicalTable, examples::OPENERS, outcome::OutcomeSettings,
+    settings::SurvivalSettings,
+};
 use crate::{
     pool::Job,
     state::{Setting, app, field},
     widgets::{
         Aside, DatasetPanel, ExampleButtons, Facts, FigureData, FigureView, FileSetting, Needs,
         Page, ReadingLine, Results, Section, SelectionPanel, Settings, TableView, Tabs,
-        UsesDataset,
+        UsesDataset, dropped_file,
     },
 };
 
@@ -30,27 +36,33 @@ pub fn page() -> AnyView {
     let app = app();
     let stored = field!(app.project, survival);
     let roster = Job::new(move || stored.get().patients(app.data().as_ref()));
-    // Guessed columns are shown as chosen, and are stored with the first edit.
-    let page = Setting::new(
-        move || {
-            roster
-                .outcome()
-                .map_or_else(|| stored.get(), |roster| stored.get().suited_to(&roster))
-        },
-        move |page| stored.set(page),
-    );
-    let patients = move || {
+    let patients = Memo::new(move |_| {
         let wanted = app
             .project
             .with(|project| project.survival.patients(project.data()));
         roster
             .request()
             .filter(|read| Some(read) == wanted.as_ref())
-    };
+    });
+    let page = Setting::new(
+        move || match roster.outcome().filter(|_| patients.read().is_some()) {
+            Some(roster) => app
+                .project
+                .with(|project| project.survival.clone().suited_to(&roster, project.data())),
+            None => stored.get(),
+        },
+        move |page| stored.set(page),
+    );
+    // Guessed columns are never stored, so they cannot outlast the table.
+    let completed = Memo::new(move |_| match roster.outcome() {
+        Some(roster) => page.get().completed(&roster),
+        None => page.get(),
+    });
+    let clinical = ClinicalTable::new(stored, roster);
     let cluster = field!(app.project, cluster);
-    let job = Job::new(move || page.get().survival(patients()?, &cluster.get()));
-    let many = Job::new(move || page.get().screen(patients()?));
-    let (view, table) = (field!(page, view), field!(stored, table));
+    let job = Job::new(move || completed.get().survival(patients.get()?, &cluster.get()));
+    let many = Job::new(move || completed.get().screen(patients.get()?));
+    let view = field!(page, view);
     let uses_dataset = Signal::derive(move || page.with(SurvivalPage::uses_dataset));
     provide_context(UsesDataset(uses_dataset));
     let lacking = move || {
@@ -68,7 +80,11 @@ pub fn page() -> AnyView {
         };
         (!has_groups).then(|| view! { <p class="about bar">{format!("These are all the patients together. To compare some with others, {what}.")}</p> })
     };
-    let shown = Memo::new(move |_| page.with(SurvivalPage::has_outcome).then(|| view.get()));
+    let shown = Memo::new(move |_| {
+        completed
+            .with(SurvivalPage::has_patients)
+            .then(|| view.get())
+    });
     let figure = move || {
         match shown.get() {
         None => view! {
@@ -89,13 +105,14 @@ pub fn page() -> AnyView {
     }
     };
     view! {
-        <Page>
+        <Page on:drop=move |event| dropped_file(&event, clinical.on_drop)>
             <Settings>
                 <DatasetPanel />
                 <Section title="Patients">
-                    <FileSetting label="Clinical table" value=table example="patient\tmonths\tdied\tarm\nP1\t14\t1\tA" about="One patient a row. Without one, the dataset's own sample tracks are used." />
+                    <FileSetting label="Clinical table" value=clinical.setting example="patient\tmonths\tdied\tarm\nP1\t14\t1\tA" about="Or drop it on this page. Without one, the dataset's own sample tracks are used." />
                 </Section>
-                <SurvivalSettings page roster />
+                <OutcomeSettings page roster />
+                <SurvivalSettings page roster job />
             </Settings>
             <Results jobs=[app.reading.control, roster.control, job.control, many.control]>
                 <Show when=move || uses_dataset.get() || app.opening.with(Option::is_some)><ReadingLine /></Show>
@@ -118,7 +135,11 @@ fn screen_view(page: Setting<SurvivalPage>, job: Job<Screen>) -> AnyView {
     let on_pick = Callback::new(move |at: usize| {
         if let Some((request, screened)) = untrack(|| job.done()) {
             page.update(|page| {
-                page.signature = Some(Genes::Named(request.sets, screened.sets[at].name.clone()));
+                page.signature = Some(Genes::Named(
+                    request.sets,
+                    screened.sets[at].name.clone(),
+                    request.sets_layout,
+                ));
                 (page.view, page.groups_from) = (SurvivalView::Curves, GroupsFrom::Signature);
             });
         }

@@ -1,7 +1,10 @@
-use heatweave_engine::survival::{Genes, GroupsFrom, Patients, SurvivalPage, SurvivalView};
+use heatweave_engine::survival::{
+    Genes, GroupsFrom, Patients, Survival, SurvivalPage, SurvivalView,
+};
 use itertools::Itertools;
 use leptos::prelude::*;
 
+use super::classes::{ClassSettings, Role};
 use crate::{
     pool::Job,
     state::{Setting, app, field},
@@ -38,38 +41,25 @@ fn genes_setting(
     .into_any()
 }
 
-#[component]
-pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> impl IntoView {
-    let options = move |none: &'static str| {
-        Signal::derive(move || {
-            let roster = roster.outcome();
-            let columns = roster.iter().flat_map(|roster| &roster.table.columns);
-            named(Some(none), columns.map(|column| column.name.clone()))
-        })
-    };
-    let (event, from, adjusts) = (
-        field!(page, columns.event),
-        field!(page, groups_from),
-        field!(page, adjusts),
-    );
-    let event_values = Signal::derive(move || {
+/// A table's columns, after an option that stands for none.
+pub fn column_options(roster: Job<Patients>, none: &'static str) -> Signal<Vec<(String, String)>> {
+    Signal::derive(move || {
         let roster = roster.outcome();
-        let column = roster
-            .as_ref()
-            .and_then(|roster| roster.column(&event.get()).ok());
-        let values = column
-            .iter()
-            .flat_map(|column| &column.values)
-            .filter(|value| !value.is_empty())
-            .unique()
-            .take(20)
-            .sorted();
-        named(Some("1, TRUE or dead"), values.cloned())
-    });
-    let event = page.map(
-        |page| page.columns.event.clone(),
-        |page, name| (page.columns.event, page.columns.event_value) = (name, None),
-    );
+        let columns = roster.iter().flat_map(|roster| &roster.table.columns);
+        named(Some(none), columns.map(|column| column.name.clone()))
+    })
+}
+
+#[component]
+pub fn SurvivalSettings(
+    page: Setting<SurvivalPage>,
+    roster: Job<Patients>,
+    job: Job<Survival>,
+) -> impl IntoView {
+    let options = move |none| column_options(roster, none);
+    let (from, adjusts) = (field!(page, groups_from), field!(page, adjusts));
+    let subject = Memo::new(move |_| page.with(|page| page.subject().to_owned()));
+    let stratify = field!(page, columns.stratify);
     let covariates = field!(page, covariates);
     let added = Setting::new(String::new, move |name: String| {
         covariates.update(|all| *all = all.iter().cloned().chain([name]).unique().collect())
@@ -83,13 +73,17 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
             .collect_vec()
     });
     let covariate = move |name: String| {
-        view! { <Chosen name=name.clone() on_remove=move || covariates.update(|all| all.retain(|other| *other != name)) /> }
+        let own = name.clone();
+        view! {
+            <Chosen name=name.clone() on_remove=move || covariates.update(|all| all.retain(|other| *other != own)) />
+            <ClassSettings page roster job subject=name role=Role::Covariate />
+        }
     };
     let view = field!(page, view);
     let grouping = Memo::new(move |_| (view.get() != SurvivalView::Screen).then(|| from.get()));
     let groups = move || {
         match grouping.get() {
-        None => view! { <FileSetting label="Gene sets" value=field!(page, sets) example="name\tabout\tMKI67\tTOP2A" about="A GMT file. Without one, the 50 Hallmark sets of MSigDB." /> }.into_any(),
+        None => view! { <FileSetting label="Gene sets" value=field!(page, sets) example="name\tabout\tMKI67\tTOP2A" about="GMT, or a table of sets and genes. Without one, the 50 Hallmark sets of MSigDB." /> }.into_any(),
         Some(GroupsFrom::Column) => view! { <Pick label="Group" value=field!(page, group) options=options("None") /> }.into_any(),
         Some(GroupsFrom::Gene) => view! { <Text label="Gene" value=field!(page, gene) /> }.into_any(),
         Some(GroupsFrom::Signature) => genes_setting("Signature", "Or take a gene set", field!(page, signature)),
@@ -103,17 +97,10 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
         )
     };
     view! {
-        <Section title="Outcome">
-            <Pick label="Time" value=field!(page, columns.time) options=options("Choose…") />
-            <Pick label="Event" value=event options=options("Choose…") />
-            <More title="Coding">
-                <Pick label="Time, where that is empty" value=field!(page, columns.follow_up).or_empty() options=options("None") about="TCGA keeps the living patients' times in a second column." />
-                <Pick label="Event value" value=field!(page, columns.event_value).or_empty() options=event_values about="Any other value is censoring." />
-            </More>
-        </Section>
         <Section title="Groups">
             <Show when=move || grouping.get().is_some()><Choose label="Groups from" value=from /></Show>
             {groups}
+            {move || grouping.get().map(|_| view! { <ClassSettings page roster job subject=subject.get() role=Role::Groups /> })}
             <Show when=uses_genes>
                 <Toggle label="Remove proliferation" value=adjusts about="Takes one programme out of every gene, and tests again." />
                 <Show when=move || adjusts.get()>
@@ -121,7 +108,8 @@ pub fn SurvivalSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> i
                     <More title="Use a gene set instead">{genes_setting("Programme", "Or take the programme from", field!(page, marker_set))}</More>
                 </Show>
             </Show>
-            <Pick label="Stratify by" value=field!(page, columns.stratify).or_empty() options=options("None") about="Compares patients only with others of their class." />
+            <Pick label="Stratify by" value=stratify.or_empty() options=options("None") about="Compares patients only with others of their class." />
+            {move || stratify.get().map(|subject| view! { <ClassSettings page roster job subject role=Role::Strata /> })}
             <Show when=move || grouping.get().is_some()>
                 <Pick label="Add a Cox covariate" value=added options=unused />
                 {move || covariates.get().into_iter().map(covariate).collect_view()}

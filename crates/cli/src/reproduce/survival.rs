@@ -8,11 +8,15 @@ pub async fn write(project: &Project, output: &mut Output<'_>) -> anyhow::Result
         return Ok(());
     };
     let roster = output.context.get(&patients).await?;
-    let page = project.survival.clone().suited_to(&roster);
-    if let Some(data) = project
-        .data()
-        .filter(|_| page.has_outcome() && page.uses_dataset())
-    {
+    let page = project
+        .survival
+        .clone()
+        .suited_to(&roster, project.data())
+        .completed(&roster);
+    if !page.has_outcome() {
+        return Ok(());
+    }
+    if let Some(data) = project.data().filter(|_| page.uses_dataset()) {
         output.describe(data);
     }
     if let Some(many) = page.screen(patients.clone()) {

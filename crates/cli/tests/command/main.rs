@@ -1,8 +1,10 @@
 //! The command as a script uses it, which also tests the engine. A module a subject.
 
+mod clinical;
 mod cluster;
 mod data;
 mod engine;
+mod evidence;
 mod fuzz;
 mod interactome;
 mod learn;

@@ -8,7 +8,7 @@ fn survival<'a>(table: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     .concat()
 }
 
-fn statistics(printed: &Printed, names: &[&str]) -> Vec<f64> {
+pub fn statistics(printed: &Printed, names: &[&str]) -> Vec<f64> {
     let value = |name: &&str| {
         printed.rows.iter().find(|row| row[0] == *name).unwrap()[1]
             .parse()

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use heatweave_formats::{GeneSet, Lookup, read_gene_list, read_gene_sets};
+use heatweave_formats::{GeneSet, Lookup, read_gene_list};
 use heatweave_science::{
     Ordered,
     enrichment::{Overlap, benjamini_hochberg},
@@ -50,9 +50,12 @@ pub struct Enrich {
     /// A list of genes
     #[arg(value_name = "GENES", required = true)]
     pub list: Option<Source>,
-    /// Gene sets, in GMT format
+    /// Gene sets: GMT, or a table of sets and genes
     #[arg(long, value_name = "GMT")]
     pub sets: Source,
+    /// gmt, no-descriptions, or a table's columns of sets and of genes by number, as in 1,2
+    #[arg(long, value_name = "LAYOUT")]
+    pub sets_layout: Option<String>,
     /// The genes that could have been in the list [default: all those in the sets]
     #[arg(long, value_name = "FILE")]
     pub background: Option<Source>,
@@ -74,9 +77,9 @@ pub struct Term {
 /// Every set with a gene in the background, from the lowest p-value up.
 pub type Enriched = Vec<Term>;
 
-/// A GMT file, with each gene's name kept once.
+/// A file of gene sets in some layout, with each gene's name kept once.
 #[derive(Serialize)]
-struct Library(Source);
+struct Library(Source, Option<String>);
 
 #[derive(Serialize)]
 struct Indexed {
@@ -95,9 +98,7 @@ impl Stage for Library {
                 genes.len() as u32 - 1
             })
         };
-        let sets = context
-            .read(&self.0, |file| read_gene_sets(file.bytes))
-            .await?;
+        let sets = context.gene_sets(&self.0, self.1.as_deref()).await?;
         let index = |set: GeneSet| (set.name, set.genes.into_iter().map(&mut number).collect());
         let sets = sets.into_iter().map(index).collect();
         Ok(Indexed { genes, sets })
@@ -189,7 +190,9 @@ impl Stage for Enrich {
     type Outcome = Enriched;
 
     async fn run(&self, context: &Context<'_>) -> Result<Enriched> {
-        let library = context.get(&Library(self.sets.clone())).await?;
+        let library = context
+            .get(&Library(self.sets.clone(), self.sets_layout.clone()))
+            .await?;
         let [chosen, background] = self.lists(&library, context).await?;
         require!(
             !chosen.is_empty(),

@@ -99,6 +99,7 @@ pub struct ClusterPage {
     pub rival: Rival,
     pub markers: MarkerSettings,
     pub gene_sets: Option<Source>,
+    pub sets_layout: crate::Stated,
     pub background: Option<Source>,
     pub other_items: Option<OtherItems>,
 }
@@ -136,6 +137,7 @@ impl Default for ClusterPage {
             },
             markers: MarkerSettings::default(),
             gene_sets: None,
+            sets_layout: Default::default(),
             background: None,
             other_items: None,
         }

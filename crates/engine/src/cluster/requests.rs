@@ -288,6 +288,7 @@ impl ClusterPage {
         (!selection.genes.is_empty()).then(|| Enrich {
             list: None,
             sets: self.library(table),
+            sets_layout: self.sets_layout.about(&self.library(table)),
             background: self.background.clone(),
             selection: Some((selection.genes.clone(), data.clone())),
         })

@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
-use heatweave_formats::{ReadOptions, Track, plain_heading};
+use heatweave_formats::{ReadOptions, Track};
 use heatweave_science::{
     pathways::kinetics::{Agreement, Levels, Rates, variance_shares},
-    prepare::LARGEST_LOGARITHM,
     require,
     summary::median,
     text::counted,
@@ -11,10 +10,10 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::cases::numbers;
+use super::{AbundanceColumns, LevelScales, cases::numbers};
 use crate::{Context, Error, Method, Result, Source, Stage, Table, row};
 
-/// Protein against mRNA, each logged if it was given as amounts.
+/// Protein against mRNA, each as log₁₀ where `is_logged`, and otherwise as given.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scatter {
     pub names: Vec<String>,
@@ -51,51 +50,6 @@ impl Scatter {
     }
 }
 
-/// Takes log₁₀ of values that are amounts: none negative, and some far above any logarithm.
-pub(super) fn log_amounts(values: &mut [f32], what: &str, context: &Context) -> bool {
-    let is_amounts = !values.iter().any(|&value| value < 0.0)
-        && values.iter().any(|&value| value > LARGEST_LOGARITHM);
-    if is_amounts {
-        let zeros = values.iter().filter(|&&value| value == 0.0).count();
-        values.iter_mut().for_each(|value| {
-            *value = if *value > 0.0 {
-                value.log10()
-            } else {
-                f32::NAN
-            }
-        });
-        if zeros > 0 {
-            context.notice(format!(
-                "Left out of {what}, having no logarithm: {}.",
-                counted(zeros, "zero")
-            ));
-        }
-    } else {
-        context.notice(format!(
-            "The {what} values look logged already, and are used as given."
-        ));
-    }
-    is_amounts
-}
-
-/// Each is found by its heading unless it is given.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
-#[serde(default)]
-pub struct AbundanceColumns {
-    /// mRNA copies in a cell [default: found by its heading]
-    #[arg(long, value_name = "COLUMN")]
-    pub mrna: Option<String>,
-    /// Protein copies in a cell
-    #[arg(long, value_name = "COLUMN")]
-    pub protein: Option<String>,
-    /// In hours
-    #[arg(long, value_name = "COLUMN")]
-    pub mrna_half_life: Option<String>,
-    /// In hours
-    #[arg(long, value_name = "COLUMN")]
-    pub protein_half_life: Option<String>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Abundances {
     /// A table with one gene a row, and columns for mRNA, protein and perhaps their half-lives
@@ -103,6 +57,8 @@ pub struct Abundances {
     pub table: Source,
     #[command(flatten)]
     pub columns: AbundanceColumns,
+    #[command(flatten)]
+    pub scales: LevelScales,
     /// Hours in which the cells double; leave out for cells that do not divide
     #[arg(long)]
     pub doubling_time: Option<f64>,
@@ -137,29 +93,8 @@ impl Stage for Abundances {
         }
         .check()?;
         let table = context.table(&self.table, &ReadOptions::default()).await?;
-        let mut used = Vec::new();
-        let mut read = |given: &Option<String>,
-                        molecule: &str,
-                        is_half_life: bool|
-         -> Result<Vec<f32>> {
-            let suits = |column: &&Track| {
-                let heading = plain_heading(&column.name);
-                let is_other = heading.contains("rate")
-                    || column
-                        .values
-                        .iter()
-                        .all(|value| !heatweave_formats::is_number(value));
-                heading.contains(molecule) && heading.contains("half") == is_half_life && !is_other
-            };
-            let given = given
-                .as_ref()
-                .map(|name| table.column(name))
-                .transpose()
-                .map_err(|error| Error::invalid(error.to_string()))?;
-            let Some(column) = given.or_else(|| table.columns.iter().find(suits)) else {
-                return Ok(Vec::new());
-            };
-            used.push(column.name.clone());
+        let (levels, half_lives) = self.columns.find(&table, &self.table, context)?;
+        let read = |column: &Track| {
             numbers(&table, column)?.ok_or_else(|| {
                 Error::invalid(format!(
                     "The column {} holds words. Choose one of numbers.",
@@ -167,34 +102,19 @@ impl Stage for Abundances {
                 ))
             })
         };
-        let AbundanceColumns {
-            mrna,
-            protein,
-            mrna_half_life,
-            protein_half_life,
-        } = &self.columns;
-        let copies = [read(mrna, "rna", false)?, read(protein, "prot", false)?];
-        let half_lives = [
-            read(mrna_half_life, "rna", true)?,
-            read(protein_half_life, "prot", true)?,
-        ];
-        require!(
-            copies.iter().all(|values| !values.is_empty()),
-            "{} needs a column of mRNA and one of protein. Name them, from among: {}.",
-            self.table.name,
-            table
-                .columns
-                .iter()
-                .take(30)
-                .map(|column| &column.name)
-                .join(", ")
-        );
-        context.notice(format!("Columns used: {}.", used.join("; ")));
-        let mut values = copies.clone();
-        let is_logged = [
-            log_amounts(&mut values[0], "mRNA", context),
-            log_amounts(&mut values[1], "protein", context),
-        ];
+        let [mrna, protein] = half_lives.map(|column| column.map_or(Ok(Vec::new()), read));
+        let half_lives = [mrna?, protein?];
+        let mut values = [read(levels[0])?, read(levels[1])?];
+        let mut take_logs = |molecule: usize| {
+            self.scales.take_logs(
+                molecule,
+                &mut values[molecule],
+                &levels[molecule].name,
+                &self.table,
+                context,
+            )
+        };
+        let is_logged = [take_logs(0)?, take_logs(1)?];
         let scatter = Scatter::new(table.columns[0].values.clone(), values, is_logged);
         let paired = scatter.agreement.line.x.count;
         require!(
@@ -216,9 +136,13 @@ impl Stage for Abundances {
                         .map(|&value| f64::from(value))
                         .filter(|&value| value > 0.0)
                 };
+                let copies = |molecule: usize| {
+                    Some(10_f64.powf(scatter.values[molecule][gene].into()))
+                        .filter(|copies| copies.is_normal())
+                };
                 let levels = Levels {
-                    mrna: value(&copies[0])?,
-                    protein: value(&copies[1])?,
+                    mrna: copies(0)?,
+                    protein: copies(1)?,
                 };
                 let decay = Rates {
                     mrna_half_life: value(&half_lives[0])?,

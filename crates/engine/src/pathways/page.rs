@@ -1,16 +1,17 @@
+use heatweave_formats::Topic;
 use heatweave_science::pathways::{
     QuerySettings,
     kinetics::Rates,
     learning::TableSettings,
-    paradigm::{Calling, ParadigmSettings},
+    paradigm::{Calling, ComplexRule, ParadigmSettings},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AbundanceColumns, Abundances, Assignment, Factors, Fit, GraphText, Kinetics, Learn, Model,
-    Paired, Paradigm, Query,
+    AbundanceColumns, Abundances, Assignment, Callings, Factors, Fit, GraphText, Kinetics, Learn,
+    LevelScales, Model, Paired, Paradigm, Query, calling,
 };
-use crate::{Source, data::Data};
+use crate::{FileGuess, Source, Stated, data::Data};
 
 heatweave_science::choice! {
     pub enum PathwaysView {
@@ -49,6 +50,15 @@ pub struct PathwaysPage {
     pub factors: FactorsView,
     pub paradigm: ParadigmView,
     pub protein: ProteinView,
+}
+
+impl PathwaysPage {
+    pub fn answer(&mut self, asked: &FileGuess, value: &str) {
+        for (calls, topic) in self.paradigm.calls.iter_mut().zip(calling::TOPICS) {
+            calls.answer(topic, asked, value);
+        }
+        self.protein.answer(asked, value);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -160,6 +170,9 @@ pub struct ParadigmView {
     /// Goes with the activities to other pages.
     pub clinical: Option<Source>,
     pub calling: Calling,
+    /// Each table's own rule, in place of that.
+    pub calls: [Stated; 3],
+    pub complexes: ComplexRule,
     pub settings: ParadigmSettings,
     /// The one on the diagram; the first if there is none of this name.
     pub patient: String,
@@ -180,12 +193,20 @@ impl ParadigmView {
             .as_ref()
             .or(expression.as_ref())
             .or(methylation.as_ref())?;
+        let calls =
+            |assay: usize, data: &Option<Data>| self.calls[assay].choice(&data.as_ref()?.source);
         Some(Paradigm {
+            callings: Callings {
+                calling: self.calling,
+                copy_number_calls: calls(0, &copy_number),
+                expression_calls: calls(1, &expression),
+                methylation_calls: calls(2, &methylation),
+            },
             pathway: self.pathway.clone()?,
             copy_number,
             expression,
             methylation,
-            calling: self.calling,
+            complexes: self.complexes,
             settings: self.settings.clone(),
         })
     }
@@ -205,6 +226,9 @@ pub struct ProteinView {
     /// Without one, simulated genes.
     pub table: Option<Source>,
     pub columns: AbundanceColumns,
+    /// Of mRNA and of protein: in that table, and then in the two below.
+    pub column_scales: [Stated; 2],
+    pub table_scales: [Stated; 2],
     /// Without either, adrenal cancers.
     pub mrna: Option<Source>,
     pub protein: Option<Source>,
@@ -220,6 +244,8 @@ impl Default for ProteinView {
             subject: Subject::default(),
             table: None,
             columns: AbundanceColumns::default(),
+            column_scales: Default::default(),
+            table_scales: Default::default(),
             mrna: None,
             protein: None,
             gene: "G6PD".to_owned(),
@@ -229,7 +255,39 @@ impl Default for ProteinView {
     }
 }
 
+fn scales([mrna, protein]: &[Stated; 2], sources: [&Source; 2]) -> LevelScales {
+    LevelScales {
+        mrna_scale: mrna.choice(sources[0]),
+        protein_scale: protein.choice(sources[1]),
+    }
+}
+
 impl ProteinView {
+    /// Takes a table of genes. What was said about the last one stays if this has its name.
+    pub fn open_table(&mut self, table: Option<Source>) {
+        if self.table.as_ref().map(|old| &old.name) != table.as_ref().map(|new| &new.name) {
+            (self.columns, self.column_scales) = Default::default();
+        }
+        self.table = table;
+    }
+
+    fn answer(&mut self, asked: &FileGuess, value: &str) {
+        let scales = match self.subject {
+            Subject::Samples => &mut self.table_scales,
+            _ => &mut self.column_scales,
+        };
+        let (columns, column) = (&mut self.columns, Some(value.to_owned()));
+        match asked.guess.topic {
+            Topic::Mrna => (columns.mrna, scales[0]) = (column, Stated::default()),
+            Topic::Protein => (columns.protein, scales[1]) = (column, Stated::default()),
+            Topic::MrnaHalfLife => columns.mrna_half_life = column,
+            Topic::ProteinHalfLife => columns.protein_half_life = column,
+            _ => {}
+        }
+        scales[0].answer(Topic::MrnaScale, asked, value);
+        scales[1].answer(Topic::ProteinScale, asked, value);
+    }
+
     pub fn abundances(&self) -> Option<Abundances> {
         let example = || {
             Source::bundled(
@@ -239,6 +297,7 @@ impl ProteinView {
         };
         let table = self.table.clone().unwrap_or_else(example);
         (self.subject == Subject::Genes).then(|| Abundances {
+            scales: scales(&self.column_scales, [&table; 2]),
             table,
             columns: self.columns.clone(),
             doubling_time: self.rates.doubling_time,
@@ -246,20 +305,21 @@ impl ProteinView {
     }
 
     pub fn paired(&self) -> Option<Paired> {
-        let paired = match (self.mrna.clone(), self.protein.clone()) {
-            (None, None) => Paired {
-                mrna: Source::bundled(
+        let (mrna, protein) = match (self.mrna.clone(), self.protein.clone()) {
+            (None, None) => (
+                Source::bundled(
                     "tcga_acc/mrna_rsem.tsv",
                     "Adrenal cancers of TCGA (Zheng et al. 2016): RNA-seq",
                 ),
-                protein: Source::bundled("tcga_acc/protein_rppa.tsv", "antibody arrays"),
-            },
-            (mrna, protein) => Paired {
-                mrna: mrna?,
-                protein: protein?,
-            },
+                Source::bundled("tcga_acc/protein_rppa.tsv", "antibody arrays"),
+            ),
+            (mrna, protein) => (mrna?, protein?),
         };
-        (self.subject == Subject::Samples).then_some(paired)
+        (self.subject == Subject::Samples).then(|| Paired {
+            scales: scales(&self.table_scales, [&mrna, &protein]),
+            mrna,
+            protein,
+        })
     }
 
     pub fn kinetics(&self) -> Option<Kinetics> {

@@ -7,7 +7,7 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Scatter, abundances::log_amounts, evidence::Indexed};
+use super::{LevelScales, Scatter, evidence::Indexed};
 use crate::{Context, Method, Result, Source, Stage, Table, data::Data, row};
 
 /// Fewer shared samples than this give no correlation for a single gene.
@@ -19,6 +19,8 @@ pub struct Paired {
     pub mrna: Source,
     /// Another, for the same genes
     pub protein: Source,
+    #[command(flatten)]
+    pub scales: LevelScales,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,7 +63,8 @@ impl Stage for Paired {
             context.notice_about("Left out, having no mRNA", "sample", lone);
         }
 
-        let prepare = |table: &Indexed, what: &str| {
+        let prepare = |molecule: usize| -> Result<_> {
+            let (table, source) = (&tables[molecule], [&self.mrna, &self.protein][molecule]);
             table.notice_repeats(&genes, context);
             let values = &table.table.dataset.values;
             let mut columns = samples
@@ -75,17 +78,13 @@ impl Stage for Paired {
             let mut cells = rows
                 .flat_map(|row| columns.iter().map(move |&column| values[[row, column]]))
                 .collect_vec();
-            let is_logged = log_amounts(&mut cells, what, context);
-            (
-                cells
-                    .chunks(columns.len())
-                    .map(<[f32]>::to_vec)
-                    .collect_vec(),
-                is_logged,
-            )
+            let is_logged = self
+                .scales
+                .take_logs(molecule, &mut cells, "", source, context)?;
+            let rows = cells.chunks(columns.len()).map(<[f32]>::to_vec);
+            Ok((rows.collect_vec(), is_logged))
         };
-        let ((mrna, mrna_is_logged), (protein, protein_is_logged)) =
-            (prepare(&tables[0], "mRNA"), prepare(&tables[1], "protein"));
+        let ((mrna, mrna_is_logged), (protein, protein_is_logged)) = (prepare(0)?, prepare(1)?);
         let is_logged = [mrna_is_logged, protein_is_logged];
         let mean = |row: &Vec<f32>| {
             Some(Moments::of(row.iter().copied()))

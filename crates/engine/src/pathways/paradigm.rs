@@ -4,7 +4,7 @@ use heatweave_formats::read_pathway;
 use heatweave_science::{
     Choice,
     pathways::paradigm::{
-        Activities, Assay, Calling, Calls, Kind, Model, ParadigmSettings, Pathway, Quirk,
+        Activities, Assay, Calls, ComplexRule, Kind, Model, ParadigmSettings, Pathway, Quirk,
         UNMEASURED, activities,
     },
     require,
@@ -14,7 +14,7 @@ use itertools::Itertools;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::{evidence::Indexed, query};
+use super::{Callings, evidence::Indexed, query};
 use crate::{Cell, Context, Method, Result, Source, Stage, Table, data::Data, row};
 
 /// With fewer pairs of a gene and a patient than this, EM would learn only their accidents.
@@ -37,9 +37,11 @@ pub struct Paradigm {
     /// A matrix of genes by patients
     #[arg(long, value_name = "FILE", value_parser = data)]
     pub methylation: Option<Data>,
-    /// How measurements become calls of down, normal or up
+    #[command(flatten)]
+    pub callings: Callings,
+    /// How the edges component> and member> count
     #[arg(long, value_enum, default_value_t)]
-    pub calling: Calling,
+    pub complexes: ComplexRule,
     #[command(flatten)]
     pub settings: ParadigmSettings,
 }
@@ -155,15 +157,10 @@ impl Paradigm {
         genes.extend(others.filter(|name| !known.contains(&name.to_lowercase())));
 
         let mut all = Vec::new();
-        for (assay, indexed) in tables {
+        for ((assay, indexed), (_, data)) in tables.into_iter().zip(self.assays()) {
             context.pool.checkpoint(0.0).await?;
             let values = indexed.table.dataset.values.view();
-            let rule = self.calling.suited_to(values);
-            context.notice(format!(
-                "{} is called down, normal or up: {}.",
-                assay.label(),
-                rule.label().to_lowercase()
-            ));
+            let rule = self.callings.rule(assay, values, &data.source, context)?;
             let own = rule.call(values);
             let rows = genes
                 .iter()
@@ -206,7 +203,10 @@ impl Stage for Paradigm {
             .await?;
         context.pass_on(&read.notices);
         let pathway = read.pathway;
-        let model = Model::new(&pathway, self.settings.epsilon);
+        let model = Model::new(
+            &pathway.clone().under(self.complexes),
+            self.settings.epsilon,
+        );
         notice_quirks(&pathway, &model, context);
         let (patients, mut calls) = self.calls(&pathway, context).await?;
 
@@ -337,14 +337,21 @@ impl Method for Paradigm {
         } = &self.settings;
         let evidence = self
             .assays()
-            .map(|(assay, data)| format!("{} ({})", assay.label().to_lowercase(), data.source.name))
+            .map(|(assay, data)| {
+                let calls = self.callings.stated(assay).label().to_lowercase();
+                format!(
+                    "{} ({}; calls: {calls})",
+                    assay.label().to_lowercase(),
+                    data.source.name
+                )
+            })
             .join(", ");
         let prepared = self.assays().filter(|(_, data)| !data.steps.is_empty());
         let preface: String = prepared.map(|(_, data)| data.paragraph() + " ").collect();
         format!(
-            "{preface}Activities in {} were inferred by the PARADIGM model from {evidence} (calls: {}; ε = {epsilon}; up to {} of EM; {}; seed {seed}). {}",
+            "{preface}Activities in {} were inferred by the PARADIGM model from {evidence} (complexes and families: {}; ε = {epsilon}; up to {} of EM; {}; seed {seed}). {}",
             self.pathway.name,
-            self.calling.label().to_lowercase(),
+            self.complexes.label().to_lowercase(),
             counted(*em_rounds, "round"),
             permutations.map_or(
                 "1,000 pseudo-patients for a pathway of up to 1,000 entities".to_owned(),

@@ -5,6 +5,7 @@ use serde_json::Value;
 /// Format 2 stores what each file means beside that file.
 pub(super) fn from_format_1(project: &mut Value) {
     regulation(project);
+    survival(project);
 }
 
 /// Before the setting existed, every probe of a gene was kept.
@@ -12,4 +13,37 @@ fn regulation(project: &mut Value) {
     if let Some(page) = project.get_mut("regulation").and_then(Value::as_object_mut) {
         page.entry("every_probe").or_insert(true.into());
     }
+}
+
+/// The event had one value, and the settings outlived the files that they describe.
+fn survival(project: &mut Value) {
+    let data = &project["datasets"][project["current"].as_u64().unwrap_or(0) as usize];
+    let files = match &project["survival"]["table"] {
+        Value::Null => {
+            let joins = data["joins"].as_array().into_iter().flatten();
+            [&data["source"]].into_iter().chain(joins).collect()
+        }
+        table => vec![table],
+    };
+    let files: Value = files
+        .into_iter()
+        .filter(|file| file["file"].is_string())
+        .cloned()
+        .collect();
+    let Some(page) = project.get_mut("survival").and_then(Value::as_object_mut) else {
+        return;
+    };
+    page.insert("described".to_owned(), files);
+    let Some(columns) = page.get_mut("columns").and_then(Value::as_object_mut) else {
+        return;
+    };
+    // These headings now ask. A notice used to say that 1 was read as the event.
+    let heading = columns
+        .get("event")
+        .and_then(Value::as_str)
+        .map(heatweave_formats::plain_heading);
+    let was_told = matches!(heading.as_deref(), Some("cens" | "censor" | "censoring"));
+    let stated = columns.remove("event_value").filter(Value::is_string);
+    let value = stated.or(was_told.then(|| "1".into()));
+    columns.insert("event_values".to_owned(), value.into_iter().collect());
 }

@@ -53,6 +53,12 @@ impl Project {
         for data in &mut self.datasets {
             data.answer(asked, value);
         }
+        self.survival
+            .answer(self.datasets.get(self.current), asked, value);
+        self.pathways.answer(asked, value);
+        self.cluster
+            .sets_layout
+            .answer(heatweave_formats::Topic::SetsLayout, asked, value);
     }
 
     pub fn close_datasets(&mut self, is_closed: impl Fn(&Data) -> bool) {

@@ -1,22 +1,27 @@
 use std::sync::Arc;
 
+use heatweave_formats::quoted;
 use heatweave_science::{
     Choice, require,
+    summary::Line,
     survival::{
-        Band, Cohort, CoxFit, Curve, Group, LogRank, RandomSets, SignatureSettings, cox,
-        kaplan_meier, log_rank, split_at_median,
+        Band, Cohort, LogRank, RandomSets, SignatureSettings, cox, kaplan_meier, log_rank,
+        split_at_median,
     },
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Adjustment, Columns, Genes, Patients, Roster,
-    columns::Classes,
+    Adjustment, Columns, Comparison, Contrasts, Genes, Panel, Patients, Survived,
+    classes::Classes,
+    enrolment::{Enrolled, Enrolment},
     signatures::{self, Expression, Tests, row_of},
 };
 use crate::{Context, Error, Method, Result, Stage, Table, cluster::Clustering};
 
+/// What groups that are clusters come from.
+pub(super) const CLUSTERS: &str = "sample clusters";
 /// With more strata than this, their curves are pooled.
 const MOST_PANELS: usize = 6;
 
@@ -41,6 +46,8 @@ pub struct Survival {
     /// A further term of the Cox model; may be repeated
     #[arg(long = "covariate", value_name = "COLUMN")]
     pub covariates: Vec<String>,
+    #[command(flatten)]
+    pub contrasts: Contrasts,
     /// The scale of the curves' 95% bands
     #[arg(long, value_enum, default_value_t)]
     pub band: Band,
@@ -50,97 +57,67 @@ pub struct Survival {
     pub random: SignatureSettings,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Survived {
-    /// The heading of the time axis.
-    pub time: String,
-    pub patients: Vec<String>,
-    pub plain: Comparison,
-    pub adjusted: Option<Comparison>,
-    /// What was removed for `adjusted`, and each gene's correlation with it.
-    pub removed: String,
-    pub correlations: Vec<f32>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Comparison {
-    /// What the groups come from.
-    pub subject: String,
-    pub groups: Vec<String>,
-    pub members: Vec<Group>,
-    /// Each patient's value of the gene or signature; none for other groupings.
-    pub scores: Vec<f32>,
-    /// The strata pooled in its curves, and kept apart in its test.
-    pub whole: Panel,
-    pub strata: Vec<Panel>,
-    pub cox: Option<CoxFit>,
-    /// The genes scored, and random sets of as many.
-    pub random: Option<(usize, RandomSets)>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Panel {
-    pub name: String,
-    /// One for each group.
-    pub curves: Vec<Curve>,
-    pub log_rank: LogRank,
-}
-
-impl Comparison {
-    pub fn p(&self) -> f64 {
-        self.whole.log_rank.test.map_or(f64::NAN, |test| test.p)
-    }
-
-    pub fn empirical_p(&self) -> Option<f64> {
-        let (_, random) = self
-            .random
-            .as_ref()
-            .filter(|(_, random)| !random.p_values.is_empty())?;
-        Some(random.empirical_p(self.p().min(1.0)))
-    }
-}
-
 /// What a way of grouping gives.
 struct Split {
-    subject: String,
     classes: Classes,
     scores: Vec<f32>,
     random: Option<(usize, RandomSets)>,
 }
 
+impl Split {
+    /// A component's sign is arbitrary, so an adjusted score is turned to rise with the plain one.
+    fn orient(&mut self, plain: &[f32]) {
+        let pairs = self.scores.iter().copied().zip(plain.iter().copied());
+        if Line::through(pairs).correlation < 0.0 {
+            self.scores.iter_mut().for_each(|score| *score = -*score);
+            self.classes
+                .members
+                .iter_mut()
+                .flatten()
+                .for_each(|half| *half ^= 1);
+        }
+    }
+}
+
 impl Survival {
+    fn enrolment(&self) -> Enrolment {
+        Enrolment {
+            patients: self.patients.clone(),
+            columns: self.columns.clone(),
+        }
+    }
+
     fn expression(&self, adjustment: &Adjustment) -> Expression {
         Expression {
-            patients: self.patients.clone(),
+            enrolment: self.enrolment(),
             adjustment: adjustment.clone(),
         }
     }
 
     async fn split(
         &self,
-        roster: &Roster,
-        cohort: &Cohort,
+        enrolled: &Enrolled,
         adjustment: &Adjustment,
         context: &Context<'_>,
     ) -> Result<Split> {
-        let plain = |subject: &str, classes| Split {
+        let Enrolled { roster, cohort, .. } = enrolled;
+        let classes = |subject: &str, levels, members| Classes {
             subject: subject.to_owned(),
+            levels,
+            members,
+        };
+        let plain = |classes| Split {
             classes,
             scores: Vec::new(),
             random: None,
         };
         if let Some(column) = &self.group {
-            return Ok(plain(
-                &roster.column(column)?.name,
-                roster.classes(column, cohort, context)?,
-            ));
+            return Ok(plain(enrolled.classes(column, context)?));
         }
         if let Some((clustering, clusters)) = &self.clusters {
             let labels = context.get(clustering).await?.labels(*clusters);
-            let members = self
-                .patients
-                .samples(context)
-                .await?
+            let samples = self.enrolment().samples(context).await?;
+            let members = samples
                 .into_iter()
                 .map(|sample| labels[sample?])
                 .collect_vec();
@@ -151,28 +128,22 @@ impl Survival {
             );
             let names = (0..=labels.iter().flatten().copied().max().unwrap_or(0))
                 .map(|label| format!("cluster {}", label + 1));
-            return Ok(plain(
-                "sample clusters",
-                Classes {
-                    names: names.collect(),
-                    members,
-                },
-            ));
+            return Ok(plain(classes(CLUSTERS, names.collect(), members)));
         }
         let (subject, rows) = match (&self.gene, &self.signature) {
             (Some(gene), _) => (&**gene, vec![row_of(gene, &self.patients, context).await?]),
             (_, Some(genes)) => (genes.name(), genes.rows(&self.patients, context).await?),
             _ => {
-                let (names, members) = (
+                let everyone = vec![Some(0); roster.ids.len()];
+                return Ok(plain(classes(
+                    "",
                     vec!["all patients".to_owned()],
-                    vec![Some(0); roster.names.len()],
-                );
-                return Ok(plain("", Classes { names, members }));
+                    everyone,
+                )));
             }
         };
         let tests = Tests {
             expression: self.expression(adjustment),
-            columns: self.columns.clone(),
             sets: vec![rows.clone()],
             settings: self.random.clone(),
         };
@@ -200,25 +171,38 @@ impl Survival {
             );
         }
         Ok(Split {
-            subject: subject.to_owned(),
-            classes: Classes {
-                names: vec!["low".to_owned(), "high".to_owned()],
-                members,
-            },
+            classes: classes(subject, vec!["low".to_owned(), "high".to_owned()], members),
             scores,
             random: Some((test.genes.len(), tests.random[&test.genes.len()].clone())),
         })
     }
 
-    async fn compare(&self, adjustment: &Adjustment, context: &Context<'_>) -> Result<Comparison> {
-        let roster = context.get(&self.patients).await?;
-        let (cohort, strata) = self.columns.cohort(&roster, context)?;
+    async fn compare(
+        &self,
+        enrolled: &Enrolled,
+        split: Split,
+        context: &Context<'_>,
+    ) -> Result<Comparison> {
+        let Enrolled {
+            roster,
+            cohort,
+            strata,
+            ..
+        } = enrolled;
+        let Contrasts {
+            left_out,
+            references,
+        } = &self.contrasts;
         let Split {
-            subject,
-            mut classes,
+            classes: all,
             scores,
             random,
-        } = self.split(&roster, &cohort, adjustment, context).await?;
+        } = split;
+        let mut classes = all.clone().without(left_out)?;
+        let dropped =
+            cohort.only(|row| all.members[row].is_some() && classes.members[row].is_none());
+        roster.notice("Left out with their group", dropped.positions(), context);
+        let groups = classes.names();
         let cohort = cohort.only(|row| classes.members[row].is_some());
         cohort
             .left_out()
@@ -228,7 +212,7 @@ impl Survival {
             cohort.patients() > 0,
             "No patient has a time, an event and a group. Check the columns chosen."
         );
-        let mut terms = classes.terms(&subject)?;
+        let mut terms = classes.terms(references, true)?;
 
         let panel = |name: &str, cohort: &Cohort| -> Result<Panel> {
             let curve = |group| {
@@ -238,12 +222,10 @@ impl Survival {
                 )
             };
             let mut log_rank = log_rank(cohort, &classes.members)?;
-            log_rank
-                .groups
-                .resize(classes.names.len(), Default::default());
+            log_rank.groups.resize(groups.len(), Default::default());
             Ok(Panel {
                 name: name.to_owned(),
-                curves: (0..classes.names.len()).map(curve).collect(),
+                curves: (0..groups.len()).map(curve).collect(),
                 log_rank,
             })
         };
@@ -251,22 +233,39 @@ impl Survival {
         let mut panels = Vec::new();
         for strata in strata
             .iter()
-            .filter(|strata| strata.names.len() <= MOST_PANELS)
+            .filter(|strata| strata.levels.len() <= MOST_PANELS)
         {
-            for (stratum, name) in (0..).zip(&strata.names) {
+            for (stratum, name) in (0..).zip(strata.names()) {
                 panels.push(panel(
-                    name,
+                    &name,
                     &cohort.only(|row| strata.members[row] == Some(stratum)),
                 )?);
             }
         }
-        if !subject.is_empty() {
-            notice_doubts(&classes.names, &whole.log_rank, context);
+        if !classes.subject.is_empty() {
+            notice_doubts(&groups, &whole.log_rank, context);
         }
 
+        let mut factors = Vec::new();
         for column in &self.covariates {
-            terms.extend(roster.covariates(column, &cohort, context)?);
+            let (own, factor) = enrolled.covariate(column, &cohort, references, context)?;
+            terms.extend(own);
+            factors.extend(factor);
         }
+        for reference in references {
+            let is_of = |factor: &Classes| factor.position(reference, false).is_some();
+            require!(
+                classes.position(reference, true).is_some() || factors.iter().any(is_of),
+                "The reference {} is none of the groups compared ({}), and no class of a covariate.",
+                quoted(reference),
+                heatweave_science::text::some_names(&classes.levels)
+            );
+        }
+        let levels = [all]
+            .into_iter()
+            .chain(factors)
+            .map(|classes| (classes.subject, classes.levels))
+            .collect();
         let mut fit = None;
         if !terms.is_empty() && cohort.events() > 0 {
             let fit = fit.insert(cox(&cohort, &terms, &context.pool).await?);
@@ -277,8 +276,9 @@ impl Survival {
                 .for_each(|warning| context.notice(warning));
         }
         Ok(Comparison {
-            subject,
-            groups: classes.names,
+            subject: classes.subject,
+            groups,
+            levels,
             members: classes.members,
             scores,
             whole,
@@ -317,11 +317,16 @@ impl Stage for Survival {
     type Outcome = Survived;
 
     async fn run(&self, context: &Context<'_>) -> Result<Survived> {
-        let roster = context.get(&self.patients).await?;
+        let enrolled = context.get(&self.enrolment()).await?;
+        let plain = self
+            .split(&enrolled, &Adjustment::default(), context)
+            .await?;
         let mut survived = Survived {
-            plain: self.compare(&Adjustment::default(), context).await?,
-            time: roster.column(&self.columns.time)?.name.clone(),
-            patients: roster.names.clone(),
+            plain: self.compare(&enrolled, plain, context).await?,
+            time: enrolled.time.clone(),
+            patients: (0..enrolled.roster.ids.len())
+                .map(|row| enrolled.roster.id(row))
+                .collect(),
             adjusted: None,
             removed: String::new(),
             correlations: Vec::new(),
@@ -331,7 +336,9 @@ impl Stage for Survival {
                 survived.plain.random.is_some(),
                 "An adjustment applies to a gene or a signature. Choose one, or leave it out."
             );
-            survived.adjusted = Some(self.compare(&self.adjustment, context).await?);
+            let mut split = self.split(&enrolled, &self.adjustment, context).await?;
+            split.orient(&survived.plain.scores);
+            survived.adjusted = Some(self.compare(&enrolled, split, context).await?);
             survived.correlations = context
                 .get(&self.expression(&self.adjustment))
                 .await?
@@ -371,8 +378,12 @@ impl Method for Survival {
             .iter()
             .map(|column| format!(" and {column}"))
             .join("");
+        let left_out = match &self.contrasts.left_out[..] {
+            [] => String::new(),
+            groups => format!(" Patients with {} were left out.", groups.join(" or ")),
+        };
         format!(
-            "{}{groups} Curves are Kaplan–Meier estimates with 95% bands on the {} scale, compared by the \
+            "{}{groups}{left_out} Curves are Kaplan–Meier estimates with 95% bands on the {} scale, compared by the \
              log-rank test. Hazard ratios come from a Cox model of the groups{covariates}, with Efron's rule for ties.{}",
             self.columns.sentence(),
             self.band.id(),

@@ -1,99 +1,155 @@
 //! Whether each patient's follow-up ended in the event, however the table spells it.
 
-use heatweave_formats::{Track, plain_heading, quoted};
+use heatweave_formats::{Candidate, Guess, Topic, Track, plain_heading, quoted};
 use heatweave_science::{require, text::some_names};
 use itertools::Itertools;
 
-use super::Roster;
-use crate::{Context, Error, Result};
+use super::{Roster, patients::means_missing};
+use crate::{
+    Error, Result,
+    heading::{Words, listed},
+};
 
-const EVENT: &str = "true t yes y dead died death deceased dod event observed relapse relapsed \
-    recurred recurrence progressed progression metastasis failure wahr vrai ja oui";
-const CENSORED: &str = "false f no n alive living censored censor cens noevent norelapse \
-    diseasefree ned falsch faux nein non";
-const UNKNOWN: &str = "unknown notreported notavailable";
-/// Under these headings a 1 may well mean that there was no event.
-const INVERTED: &str = "censored iscensored cnsr alive isalive living survived";
+const EVENT: &str = "dead died death deceased dod event observed relapse relapsed recurred \
+    recurrence progressed progression metastasis failure";
+const CENSORED: &str = "alive living censored censor cens noevent norelapse norecurrence \
+    diseasefree ned";
+const YES: &str = "true t yes y wahr vrai ja oui";
+const NO: &str = "false f no n falsch faux nein non";
+/// A column with more values than this is no code for how follow-up ended.
+pub(super) const MOST_CODES: usize = 8;
 
-fn among(text: &str, words: &str) -> bool {
-    let plain = plain_heading(text);
-    words.split_whitespace().any(|word| word == plain)
+fn one_of(value: &str, yes: &str, no: &str) -> Option<bool> {
+    let plain = plain_heading(value);
+    (listed(&plain, yes) || listed(&plain, no)).then(|| listed(&plain, yes))
 }
 
-/// Also reads cBioPortal's "1:DECEASED".
-fn flag(value: &str) -> Option<bool> {
-    match value
-        .split(':')
-        .next()
-        .unwrap_or(value)
-        .trim()
-        .parse::<f64>()
-    {
+/// What a value says by itself, under any heading. Also reads cBioPortal's "1:DECEASED".
+pub(super) fn outcome(value: &str) -> Option<bool> {
+    let (code, words) = value.split_once(':').unwrap_or(("", value));
+    one_of(words, EVENT, CENSORED).or_else(|| flag(code))
+}
+
+/// A yes or a no, whose meaning depends on the heading.
+pub(super) fn flag(value: &str) -> Option<bool> {
+    match value.trim().parse::<f64>() {
         Ok(number) => (number == 0.0 || number == 1.0).then_some(number == 1.0),
-        Err(_) => [(EVENT, true), (CENSORED, false)]
-            .into_iter()
-            .find(|(words, _)| among(value, words))
-            .map(|(_, flag)| flag),
+        Err(_) => one_of(value, YES, NO),
     }
+}
+
+/// Whether a yes under this heading may well mean that there was no event.
+pub(super) fn may_mean_censoring(heading: &str) -> bool {
+    let (words, plain) = (Words::of(heading), plain_heading(heading));
+    let is_neutral =
+        words.any("status stat event* death died dead") && !plain.contains("eventfree");
+    let has = |parts: &[&str]| parts.iter().any(|part| plain.contains(part));
+    has(&[
+        "cens", "cnsr", "zens", "alive", "living", "survived", "survivor",
+    ]) || words.any("no not non lost ltfu")
+        || has(&["surviv", "free"]) && !is_neutral
 }
 
 fn is_same(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b) || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a))
+    a.to_lowercase() == b.to_lowercase()
+        || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a))
+        || flag(a).is_some_and(|a| flag(b) == Some(a))
 }
 
-/// `meaning` is the value that stands for the event, where the user has said so.
-pub fn read(
+/// Each row's event. `stated` has the values that stand for it, where the user has said so.
+pub(super) fn read(
     roster: &Roster,
     column: &Track,
-    meaning: Option<&str>,
-    context: &Context,
+    stated: &[String],
 ) -> Result<Vec<Option<bool>>> {
-    let is_known = |value: &&String| !value.is_empty() && !among(value, UNKNOWN);
-    let known = || column.values.iter().filter(is_known);
-    let name = &column.name;
-    const ASK: &str = "Say which value means the event, under “Event value” or with --event-value.";
-    if let Some(meaning) = meaning {
-        require!(
-            known().any(|value| is_same(value, meaning)),
-            "The column {name} never has the value {}. It has {}.",
-            quoted(meaning),
-            some_names(known().unique())
-        );
-    } else if let Some(row) = column
-        .values
-        .iter()
-        .position(|value| is_known(&value) && flag(value).is_none())
-    {
-        let is_one_or_two = known().all(|value| is_same(value, "1") || is_same(value, "2"));
-        return Err(Error::invalid(if is_one_or_two {
-            format!("The column {name} is coded 1 and 2, and either could be the event. {ASK}")
-        } else {
-            format!(
-                "{} is neither an event (1, TRUE, dead) nor censoring (0, FALSE, alive). Correct it. If the column has its own code: {ASK}",
-                roster.cell(column, row)
-            )
-        }));
-    } else {
-        let is_plain = |value: &String| {
-            !["true", "false", "yes", "no"]
-                .iter()
-                .any(|word| is_same(value, word))
-                && value.len() > 3
-        };
-        require!(
-            !among(name, INVERTED) || known().all(is_plain),
-            "In a column called {name}, a 1 could mean the event or its absence. {ASK}"
-        );
-        if among(name, "cens censor censoring") {
-            context.notice(format!(
-                "In the column {name}, 1 is read as the event and 0 as censoring."
-            ));
-        }
+    let codes = column
+        .spellings()
+        .filter(|value| !means_missing(value))
+        .collect_vec();
+    let is_code = |value: &str| codes.iter().any(|code| is_same(code, value));
+    let stated = stated.iter().flat_map(|value| match is_code(value) {
+        true => vec![value.as_str()],
+        false => value.split(',').map(str::trim).collect(),
+    });
+    let stated = stated.collect_vec();
+    if stated.is_empty() {
+        ask_unless_plain(roster, column, &codes)?;
     }
-    let read = |value: &String| match meaning {
-        _ if !is_known(&value) => None,
-        Some(meaning) => Some(is_same(value, meaning)),
-        None => flag(value),
+    for value in &stated {
+        require!(
+            is_code(value),
+            "The column {} never has the value {}. It has {}.",
+            column.name,
+            quoted(value),
+            some_names(&codes)
+        );
+    }
+    let read = |value: &String| match &stated[..] {
+        _ if value.is_empty() || means_missing(value) => None,
+        [] => outcome(value).or_else(|| flag(value)),
+        stated => Some(stated.iter().any(|event| is_same(value, event))),
     };
     Ok(column.values.iter().map(read).collect())
+}
+
+fn ask_unless_plain(roster: &Roster, column: &Track, codes: &[&String]) -> Result<()> {
+    const WHICH: &str = "Which value means that the event happened?";
+    let name = &column.name;
+    let strange = codes
+        .iter()
+        .find(|value| outcome(value).or_else(|| flag(value)).is_none());
+    let doubt = match strange {
+        None if may_mean_censoring(name) && codes.iter().any(|value| outcome(value).is_none()) => {
+            format!("A column called {name} may mark the censored patients, not the events.")
+        }
+        None => return Ok(()),
+        Some(_)
+            if codes
+                .iter()
+                .all(|value| is_same(value, "1") || is_same(value, "2")) =>
+        {
+            format!("The column {name} is coded 1 and 2.")
+        }
+        Some(value) => {
+            let row = column.values.iter().position(|other| other == *value);
+            let doubt = format!(
+                "{} is neither an event (1, TRUE, dead) nor censoring (0, FALSE, alive).",
+                roster.cell(column, row.unwrap_or(0))
+            );
+            let is_fraction = value
+                .parse::<f64>()
+                .is_ok_and(|number| number.fract() != 0.0);
+            if is_fraction || codes.len() > MOST_CODES {
+                return Err(Error::invalid(format!(
+                    "{doubt} Correct it, or choose another column. If the column has its own code, \
+                     say which values mean the event, under “Event value” or with --event-value."
+                )));
+            }
+            doubt
+        }
+    };
+    let mut values = column.levels().0;
+    values.retain(|value| !means_missing(value));
+    let mut candidates = values
+        .iter()
+        .map(|value| Candidate::named(value))
+        .collect_vec();
+    // Competing causes: everything but the one code for censoring.
+    let is_censoring = |value: &String| outcome(value).or_else(|| flag(value)) == Some(false);
+    let causes = values
+        .iter()
+        .filter(|value| !is_censoring(value))
+        .collect_vec();
+    if (2..values.len()).contains(&causes.len()) && !causes.iter().any(|value| value.contains(','))
+    {
+        candidates.push(Candidate::new(
+            causes.iter().join(","),
+            causes.iter().join(" or "),
+        ));
+    }
+    Err(roster.ask(Guess::question(
+        Topic::EventValue,
+        candidates,
+        format!("{doubt} {WHICH}"),
+    )))
 }

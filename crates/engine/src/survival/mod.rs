@@ -1,17 +1,26 @@
 //! Survival curves, tests and signatures.
 
+mod classes;
 mod columns;
 mod comparison;
+mod endpoint;
+mod enrolment;
 mod events;
+mod identity;
 mod page;
 mod patients;
 mod screen;
 mod signatures;
+mod survived;
 mod tables;
+mod tumour;
 
-pub use columns::Columns;
-pub use comparison::{Comparison, Panel, Survival, Survived};
+pub use classes::{Contrasts, Treatment, qualified};
+pub use columns::{Columns, NONE};
+pub use comparison::Survival;
+pub use endpoint::Endpoint;
 pub use page::{GroupsFrom, SurvivalPage, SurvivalView};
 pub use patients::{Patients, Roster};
 pub use screen::{Screen, Screened, ScreenedSet};
 pub use signatures::{Adjustment, Genes};
+pub use survived::{Comparison, Panel, Survived};

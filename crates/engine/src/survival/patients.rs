@@ -1,19 +1,25 @@
-use std::convert::Infallible;
+//! The clinical table, as it was given.
 
-use heatweave_formats::{Dataset, ReadOptions, Side, Table, Track, join, quoted};
-use heatweave_science::{Matrix, require};
+use std::{collections::BTreeMap, convert::Infallible};
+
+use heatweave_formats::{Guess, ReadOptions, Table, Track, is_number, plain_heading, quoted};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Error, Method, Result, Source, Stage, data::Data};
+use super::identity;
+use crate::{Context, Error, Method, Result, Source, Stage, data::Data, heading::listed};
 
 /// Who is studied: the rows of a clinical table or, without one, the samples of the dataset.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Patients {
-    /// A table with one patient a row; - reads standard input
+    /// A clinical table; - reads standard input
     #[arg(value_name = "FILE", required = true)]
     pub table: Option<Source>,
     #[command(flatten)]
     pub read: ReadOptions,
+    /// Count words such as "unknown" and "[Not Available]" as classes, not as missing
+    #[arg(long)]
+    pub keep_unknown: bool,
     /// A matrix of genes by those patients, for genes and signatures
     #[arg(long, value_name = "FILE", value_parser = |path: &str| Ok::<_, Infallible>(Data::new(path.into())))]
     pub expression: Option<Data>,
@@ -24,58 +30,82 @@ pub struct Patients {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
-    /// How a message names each patient.
-    pub names: Vec<String>,
+    /// The file that a guess about the table names.
+    pub source: Source,
+    /// Each row's name as given; empty where it has none.
+    pub ids: Vec<String>,
+    /// It has no lines if its rows are a dataset's samples.
     pub table: Table,
+    /// By column, the words that were taken to mean a missing value.
+    pub missing_words: BTreeMap<String, Vec<String>>,
+}
+
+/// As registries, GDC and spreadsheets write it. "None" and "-" are answers.
+pub(super) fn means_missing(value: &str) -> bool {
+    const WORDS: &str = "unknown unk missing na nan null notavailable unavailable notapplicable \
+        notreported notevaluated notassessed notdetermined notknown notdone notrecorded \
+        notspecified notcollected notallowedtocollect unspecified undetermined nodata discrepancy";
+    match plain_heading(value).as_str() {
+        "" => value.contains("--") || matches!(value, "." | "?" | "–" | "—"),
+        // Without its points, ND is as often a normal diet.
+        "nd" => value.contains(['.', '/']),
+        plain => listed(plain, WORDS),
+    }
+}
+
+/// Empties a column's words for missing, and returns them. `keeps` spares those among other words.
+fn clear_missing(column: &mut Track, keeps: bool) -> Vec<String> {
+    let (words, others): (Vec<&String>, Vec<&String>) =
+        column.spellings().partition(|value| means_missing(value));
+    if words.is_empty() || keeps && !others.iter().all(|value| is_number(value)) {
+        return Vec::new();
+    }
+    let words = words.into_iter().cloned().collect_vec();
+    let values = column.values.iter_mut();
+    values
+        .filter(|value| words.contains(value))
+        .for_each(String::clear);
+    column.kind = Track::new("", column.values.clone()).kind;
+    words
 }
 
 impl Stage for Patients {
     type Outcome = Roster;
 
     async fn run(&self, context: &Context<'_>) -> Result<Roster> {
-        let Some(source) = &self.table else {
-            let samples = context.get(&self.data()?).await?.dataset.samples.clone();
-            let table = Table {
-                columns: samples.tracks,
-                ..Table::default()
-            };
-            return Ok(Roster {
-                names: samples.names,
-                table,
-            });
+        let (source, ids, mut table) = match &self.table {
+            Some(source) => {
+                let table = context.table(source, &self.read).await?;
+                let ids = identity::row_names(&table);
+                (source.clone(), ids, table)
+            }
+            None => {
+                let data = self.data()?;
+                let samples = context.get(&data).await?.dataset.samples.clone();
+                let table = Table {
+                    columns: samples.tracks,
+                    ..Table::default()
+                };
+                (data.source, samples.names, table)
+            }
         };
-        let table = context.table(source, &self.read).await?;
-        let first = table.columns.first().filter(|first| {
-            itertools::Itertools::all_unique(&mut first.values.iter()) && first.numbers().is_none()
-        });
-        let name = |(row, line): (usize, &usize)| match first {
-            Some(first) => format!("{} on line {line}", first.values[row]),
-            None => format!("line {line}"),
+        let clear = |column: &mut Track| {
+            (
+                column.name.clone(),
+                clear_missing(column, self.keep_unknown),
+            )
         };
-        let names = table.lines.iter().enumerate().map(name).collect();
-        Ok(Roster { names, table })
+        let cleared = table.columns.iter_mut().map(clear);
+        Ok(Roster {
+            missing_words: cleared.filter(|(_, words)| !words.is_empty()).collect(),
+            source,
+            ids,
+            table,
+        })
     }
 }
 
 impl Method for Patients {}
-
-impl Roster {
-    pub fn column(&self, name: &str) -> Result<&Track> {
-        self.table
-            .column(name)
-            .map_err(|error| Error::invalid(error.to_string()))
-    }
-
-    /// "“old” in the column age, for P7 on line 8,"
-    pub(super) fn cell(&self, column: &Track, row: usize) -> String {
-        format!(
-            "{} in the column {}, for {},",
-            quoted(&column.values[row]),
-            column.name,
-            self.names[row]
-        )
-    }
-}
 
 impl Patients {
     pub(super) fn data(&self) -> Result<Data> {
@@ -88,72 +118,65 @@ impl Patients {
         data.joins.extend(self.symbols.clone());
         Ok(data)
     }
+}
 
-    /// Each patient's sample in the dataset, if there is one.
-    pub(super) async fn samples(&self, context: &Context<'_>) -> Result<Vec<Option<usize>>> {
-        const ROW: &str = "row of the clinical table";
-        let (roster, loaded) = (context.get(self).await?, context.get(&self.data()?).await?);
-        let Some(source) = &self.table else {
-            return Ok((0..roster.names.len()).map(Some).collect());
-        };
-        let mut table = roster.table.clone();
-        // A word, so that the join cannot take these for the samples' names.
-        let values = (0..roster.names.len())
-            .map(|row| format!("row {row}"))
-            .collect();
-        table.columns.push(Track::new(ROW.to_owned(), values));
-        let mut dataset = Dataset {
-            samples: loaded.dataset.samples.clone(),
-            ..Dataset::default()
-        };
-        let joined = join(&mut dataset, &table);
-        require!(
-            joined.is_ok_and(|joined| joined.side == Side::Samples),
-            "No column of {} names the samples of {}. Open those patients' own expression, or group them by a column.",
-            source.name,
-            self.data()?.source.name
-        );
-        let mut samples = vec![None; roster.names.len()];
-        let mut spare = Vec::new();
-        for (sample, row) in dataset
-            .samples
-            .track(ROW)
-            .iter()
-            .flat_map(|track| &track.values)
-            .enumerate()
-        {
-            match row
-                .strip_prefix("row ")
-                .and_then(|row| row.parse::<usize>().ok())
-            {
-                Some(row) if samples[row].is_none() => samples[row] = Some(sample),
-                _ => spare.push(&*dataset.samples.names[sample]),
-            }
-        }
-        context.notice_about(
-            "Not used, having no row in the clinical table or being a patient's second",
-            "sample",
-            spare,
-        );
-        Ok(samples)
+impl Roster {
+    pub fn column(&self, name: &str) -> Result<&Track> {
+        self.table
+            .column(name)
+            .map_err(|error| Error::invalid(error.to_string()))
     }
 
-    /// The dataset's values with a column for each patient.
-    pub(super) async fn values(&self, context: &Context<'_>) -> Result<Matrix> {
-        let (samples, loaded) = (
-            self.samples(context).await?,
-            context.get(&self.data()?).await?,
-        );
-        let values = &loaded.dataset.values;
-        if samples.iter().copied().eq((0..values.ncols()).map(Some)) {
-            return Ok(values.clone());
-        }
-        let value = |(gene, patient): (usize, usize)| {
-            samples[patient].map_or(f32::NAN, |sample| values[[gene, sample]])
-        };
-        Ok(Matrix::from_shape_fn(
-            (values.nrows(), samples.len()),
-            value,
-        ))
+    pub(super) fn ask(&self, question: Guess) -> Error {
+        Error::question(&self.source, question)
     }
+
+    /// How a message names a row: "P7 on line 8".
+    pub(super) fn place(&self, row: usize) -> String {
+        match (self.ids[row].as_str(), self.table.lines.get(row)) {
+            ("", Some(line)) => format!("line {line}"),
+            (id, Some(line)) => format!("{id} on line {line}"),
+            (id, None) => id.to_owned(),
+        }
+    }
+
+    /// How an export names a row.
+    pub(super) fn id(&self, row: usize) -> String {
+        match self.ids[row].as_str() {
+            "" => self.place(row),
+            id => id.to_owned(),
+        }
+    }
+
+    /// "“old” in the column age, for P7 on line 8,"
+    pub(super) fn cell(&self, column: &Track, row: usize) -> String {
+        format!(
+            "{} in the column {}, for {},",
+            quoted(&column.values[row]),
+            column.name,
+            self.place(row)
+        )
+    }
+
+    pub(super) fn notice(&self, what: &str, rows: Vec<usize>, context: &Context) {
+        let places = rows.into_iter().map(|row| self.place(row)).collect_vec();
+        context.notice_about(what, "patient", places.iter().map(String::as_str));
+    }
+
+    pub(super) fn numbers(&self, column: &Track) -> Result<Vec<f64>> {
+        column.numbers().ok_or_else(|| {
+            let is_bad =
+                |value: &String| !value.is_empty() && !value.parse().is_ok_and(f64::is_finite);
+            let cell = self.cell(column, column.values.iter().position(is_bad).unwrap_or(0));
+            Error::invalid(format!(
+                "{cell} is not a number. Correct it, or leave it empty to leave the patient out."
+            ))
+        })
+    }
+}
+
+/// Whether most of a column is numbers, so that a word in it is a slip.
+pub(super) fn is_numeric(column: &Track) -> bool {
+    let present = column.values.iter().filter(|value| !value.is_empty());
+    2 * present.clone().filter(|value| is_number(value)).count() > present.count()
 }

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use heatweave_formats::{Lookup, Side, read_gene_sets};
+use heatweave_formats::{Lookup, Side};
 use heatweave_science::{Ordered, require, summary::quantile, survival::SignatureSettings};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Adjustment, Columns, Patients,
+    enrolment::Enrolment,
     signatures::{self, Expression, Tests},
 };
 use crate::{Context, Method, Result, Source, Stage, Table, row};
@@ -20,6 +21,9 @@ pub struct Screen {
     /// The signatures, one a line
     #[arg(long, value_name = "GMT")]
     pub sets: Source,
+    /// gmt, no-descriptions, or a table's columns of sets and of genes by number, as in 1,2
+    #[arg(long, value_name = "LAYOUT")]
+    pub sets_layout: Option<String>,
     #[command(flatten)]
     pub adjustment: Adjustment,
     #[command(flatten)]
@@ -49,7 +53,7 @@ impl Stage for Screen {
 
     async fn run(&self, context: &Context<'_>) -> Result<Screened> {
         let sets = context
-            .read(&self.sets, |file| read_gene_sets(file.bytes))
+            .gene_sets(&self.sets, self.sets_layout.as_deref())
             .await?;
         let loaded = context.get(&self.patients.data()?).await?;
         let lookup = Lookup::new(&loaded.dataset.genes);
@@ -64,12 +68,14 @@ impl Stage for Screen {
             loaded.label(Side::Genes, 0)
         );
         let expression = Expression {
-            patients: self.patients.clone(),
+            enrolment: Enrolment {
+                patients: self.patients.clone(),
+                columns: self.columns.clone(),
+            },
             adjustment: self.adjustment.clone(),
         };
         let tests = Tests {
             expression,
-            columns: self.columns.clone(),
             sets: rows,
             settings: self.random.clone(),
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{GeneSet, Lookup, Side, read_gene_list, read_gene_sets};
+use heatweave_formats::{GeneSet, Lookup, Side, read_gene_list};
 use heatweave_science::{
     Matrix, bulk, require,
     survival::{
@@ -14,7 +14,7 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Columns, Patients};
+use super::{Patients, enrolment::Enrolment};
 use crate::{Context, Result, Source, Stage};
 
 /// Of all genes, as in Venet et al. 2011.
@@ -26,8 +26,8 @@ const MARKER_SHARE: f64 = 0.01;
 pub enum Genes {
     /// A list in a file.
     File(Source),
-    /// One set of a GMT file, by its name.
-    Named(Source, String),
+    /// One set of a collection, by its name, with the file's layout if that was stated.
+    Named(Source, String, #[serde(default)] Option<String>),
     Listed(Arc<GeneSet>),
 }
 
@@ -41,7 +41,7 @@ impl Genes {
     pub fn name(&self) -> &str {
         match self {
             Self::File(source) => &source.name,
-            Self::Named(_, name) => name,
+            Self::Named(_, name, _) => name,
             Self::Listed(set) => &set.name,
         }
     }
@@ -58,10 +58,8 @@ impl Genes {
                     .read(source, |file| read_gene_list(file.bytes))
                     .await?
             }
-            Self::Named(source, name) => {
-                let sets = context
-                    .read(source, |file| read_gene_sets(file.bytes))
-                    .await?;
+            Self::Named(source, name, layout) => {
+                let sets = context.gene_sets(source, layout.as_deref()).await?;
                 sets.into_iter()
                     .filter(|set| set.name == *name)
                     .flat_map(|set| set.genes)
@@ -134,7 +132,7 @@ impl Adjustment {
 
 #[derive(Serialize)]
 pub(super) struct Expression {
-    pub patients: Patients,
+    pub enrolment: Enrolment,
     pub adjustment: Adjustment,
 }
 
@@ -151,11 +149,12 @@ impl Stage for Expression {
     type Outcome = Values;
 
     async fn run(&self, context: &Context<'_>) -> Result<Values> {
-        let (matrix, pool) = (self.patients.values(context).await?, &context.pool);
+        let (matrix, pool) = (self.enrolment.values(context).await?, &context.pool);
+        let patients = &self.enrolment.patients;
         let markers = match (&self.adjustment.adjust_for_set, &self.adjustment.adjust_for) {
-            (Some(set), _) => set.rows(&self.patients, context).await?,
+            (Some(set), _) => set.rows(patients, context).await?,
             (_, Some(gene)) => {
-                let row = row_of(gene, &self.patients, context).await?;
+                let row = row_of(gene, patients, context).await?;
                 let markers = marker_genes(&matrix, row, MARKER_SHARE, pool).await?;
                 require!(
                     !markers.is_empty(),
@@ -181,7 +180,6 @@ impl Stage for Expression {
 #[derive(Serialize)]
 pub(super) struct Tests {
     pub expression: Expression,
-    pub columns: Columns,
     pub sets: Vec<Vec<usize>>,
     pub settings: SignatureSettings,
 }
@@ -190,8 +188,8 @@ impl Stage for Tests {
     type Outcome = SignatureTests;
 
     async fn run(&self, context: &Context<'_>) -> Result<SignatureTests> {
-        let roster = context.get(&self.expression.patients).await?;
-        let (cohort, _) = self.columns.cohort(&roster, context)?;
+        let enrolled = context.get(&self.expression.enrolment).await?;
+        let (roster, cohort) = (&enrolled.roster, &enrolled.cohort);
         let values = context.get(&self.expression).await?;
         let genes: f64 = self
             .sets
@@ -204,7 +202,7 @@ impl Stage for Tests {
             1.2e-8 * genes * cohort.patients() as f64 * self.settings.random_sets as f64,
         )?;
         let tests = test_signatures(
-            &cohort,
+            cohort,
             &values.matrix,
             &self.sets,
             &self.settings,

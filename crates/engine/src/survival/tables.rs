@@ -42,6 +42,12 @@ impl Comparison {
                 ("empirical_p", p),
             ]);
         }
+        if let Some(fit) = &self.cox {
+            statistics.extend([
+                ("cox_patients", fit.patients as f64),
+                ("cox_events", fit.events as f64),
+            ]);
+        }
         statistics
     }
 
@@ -93,8 +99,8 @@ impl Comparison {
         let terms = self
             .cox
             .iter()
-            .flat_map(|fit| &fit.coefficients)
-            .map(|term| {
+            .flat_map(|fit| fit.coefficients.iter().map(move |term| (fit, term)))
+            .map(|(fit, term)| {
                 let [low, high] = term.interval();
                 row![
                     &term.name,
@@ -103,7 +109,9 @@ impl Comparison {
                     term.hazard_ratio(),
                     low,
                     high,
-                    term.wald_p()
+                    term.wald_p(),
+                    fit.patients,
+                    fit.events
                 ]
             });
         let members =
@@ -152,6 +160,8 @@ impl Comparison {
                     "low",
                     "high",
                     "wald_p",
+                    "patients",
+                    "events",
                 ],
                 terms,
             ),

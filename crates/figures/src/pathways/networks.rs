@@ -87,7 +87,7 @@ pub fn pathway(integrated: &Integrated, patient: usize) -> Network {
         Kind::Protein => Symbol::Disc,
         Kind::Complex | Kind::Family => Symbol::Hexagon,
         Kind::Abstract => Symbol::Square,
-        Kind::Chemical => Symbol::Diamond,
+        Kind::Chemical | Kind::Rna => Symbol::Diamond,
     };
     let nodes = pathway.entities.iter().enumerate().map(|(at, entity)| {
         let (activity, is_unmeasured) = (
@@ -147,7 +147,7 @@ pub fn pathway(integrated: &Integrated, patient: usize) -> Network {
         (Kind::Protein, "protein (? if unmeasured)"),
         (Kind::Complex, "complex or family"),
         (Kind::Abstract, "process"),
-        (Kind::Chemical, "small molecule"),
+        (Kind::Chemical, "small molecule or RNA"),
     ];
     let present = kinds.into_iter().filter(|(kind, _)| {
         pathway

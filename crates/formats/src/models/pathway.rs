@@ -19,13 +19,17 @@ use crate::{
 };
 
 /// Each edge's spelling, its role, and whether it acts on transcription.
-const EDGES: [(&str, Role, bool); 8] = [
+const EDGES: [(&str, Role, bool); 11] = [
     ("-t>", Role::Activates, true),
     ("-t|", Role::Inhibits, true),
     ("-a>", Role::Activates, false),
     ("-a|", Role::Inhibits, false),
     ("-ap>", Role::Activates, false),
     ("-ap|", Role::Inhibits, false),
+    ("->", Role::Activates, false),
+    ("-|", Role::Inhibits, false),
+    // One way only, as in the authors' program.
+    ("<->", Role::Activates, false),
     ("component>", Role::Component, false),
     ("member>", Role::Member, false),
 ];
@@ -45,7 +49,7 @@ fn statement(row: &Record) -> Option<Statement<'_>> {
     let edge = |cell: &str| EDGES.iter().find(|edge| edge.0.eq_ignore_ascii_case(cell));
     match row.iter().take(row.extent()).collect_vec()[..] {
         [kind, name] => {
-            let kind = plain_heading(kind);
+            let kind = plain_heading(kind).replace("mirna", "rna");
             let named = |known: &&Kind| known.id() == kind || plain_heading(known.label()) == kind;
             Some(Statement::Declares(*Kind::ALL.iter().find(named)?, name))
         }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod dialects;
+mod gene_sets;
 mod known_formats;
 mod layouts;
 mod long_tables;

@@ -9,6 +9,9 @@ use crate::summary::median;
 /// In place of a call of 0, 1 or 2.
 pub const UNMEASURED: u8 = 3;
 
+/// Values whose median is above this are intensities, not numbers of copies.
+const MOST_PLOIDY: f64 = 6.0;
+
 /// For each true state, the probability of each call.
 pub type ObservationTable = [[f64; 3]; 3];
 
@@ -41,10 +44,11 @@ impl Assay {
 crate::choice! {
     /// How measurements become calls.
     pub enum Calling {
-        Automatic("auto", "To suit each table", "By sign for whole numbers from −2 to 2, over the whole table for log ratios, and otherwise gene by gene."),
+        Automatic("auto", "To suit each table", "Against two for absolute copy numbers, by sign for other whole numbers from −2 to 2, over the whole table for log ratios, and otherwise gene by gene."),
         ByGene("gene", "Thirds of each gene", "Compares each patient with the others. It suits counts and intensities, and needs a fair number of patients."),
         WholeTable("table", "Thirds of the whole table", "Suits log ratios to normal tissue, where 0 means the same for every gene."),
         Sign("sign", "By sign", "Negative is down, zero is normal and positive is up, as in GISTIC's calls."),
+        Copies("copies", "Against two copies", "For absolute copy numbers: under 1.5 is down, and over 2.5 is up."),
     }
 }
 
@@ -68,6 +72,25 @@ impl Calling {
         }
     }
 
+    /// As [`suited_to`](Self::suited_to), for copy numbers. None where a 2 could be the normal two
+    /// copies or GISTIC's amplification.
+    pub fn suited_to_copy_number(self, values: ArrayView2<f32>) -> Option<Self> {
+        let present = || values.iter().copied().filter(|value| !value.is_nan());
+        if self != Self::Automatic || present().any(|value| value < 0.0) {
+            return Some(self.suited_to(values));
+        }
+        // Most of a genome is unchanged, so the middle value is the normal one.
+        let (middle, rule) = (median(present()), self.suited_to(values));
+        if (1.5..=MOST_PLOIDY).contains(&middle) {
+            Some(Self::Copies)
+        } else if middle > MOST_PLOIDY || present().any(|value| value.fract() != 0.0) {
+            Some(rule)
+        } else {
+            let has_no_two = present().all(|value| value < 2.0);
+            (rule == Self::Sign && (middle < 1.0 || has_no_two)).then_some(rule)
+        }
+    }
+
     /// A call for each value of a table of genes by patients.
     pub fn call(self, values: ArrayView2<f32>) -> Array2<u8> {
         let rule = self.suited_to(values);
@@ -76,6 +99,7 @@ impl Calling {
         for (values, mut calls) in values.rows().into_iter().zip(calls.rows_mut()) {
             let [low, high] = match rule {
                 Self::Sign => [0.0; 2],
+                Self::Copies => [1.5, 2.5],
                 _ => whole.unwrap_or_else(|| normal_range(values.iter())),
             };
             calls.zip_mut_with(&values, |call, &value| {

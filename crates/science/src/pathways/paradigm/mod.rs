@@ -9,4 +9,4 @@ mod model;
 
 pub use activities::{Activities, ParadigmSettings, activities};
 pub use calls::{Assay, Calling, Calls, ObservationTable, UNMEASURED};
-pub use model::{Entity, Interaction, Kind, Model, Pathway, Quirk, Stage};
+pub use model::{ComplexRule, Entity, Interaction, Kind, Model, Pathway, Quirk, Stage};

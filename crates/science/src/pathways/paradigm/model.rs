@@ -11,6 +11,15 @@ crate::choice! {
         Family("family", "Family", "As active as its most active member."),
         Abstract("abstract", "Process", "A process or a condition, such as apoptosis."),
         Chemical("chemical", "Small molecule", "A metabolite, a messenger or a drug."),
+        Rna("rna", "RNA", "A transcript that acts by itself, such as a microRNA."),
+    }
+}
+
+crate::choice! {
+    /// How `component>` and `member>` edges count.
+    pub enum ComplexRule {
+        MinMax("min-max", "Minimum and maximum (the paper)", "As in Vaske et al. 2010: a complex follows its least active component, and a family its most active member."),
+        Votes("votes", "Plain votes (the authors' program)", "As in the authors' released program and pipeline: each component or member votes like an activator."),
     }
 }
 
@@ -45,6 +54,18 @@ pub struct Interaction {
 pub struct Pathway {
     pub entities: Vec<Entity>,
     pub interactions: Vec<Interaction>,
+}
+
+impl Pathway {
+    /// The same pathway, with its components and members counting by this rule.
+    pub fn under(mut self, rule: ComplexRule) -> Self {
+        for edge in &mut self.interactions {
+            if rule == ComplexRule::Votes && matches!(edge.role, Role::Component | Role::Member) {
+                edge.role = Role::Activates;
+            }
+        }
+        self
+    }
 }
 
 /// What was decided about an interaction that does not fit the model.

@@ -1,0 +1,185 @@
+//! Which rows of a table are one patient.
+
+use std::collections::HashMap;
+
+use heatweave_formats::{Candidate, Guess, Table, Topic, Track, heads_names};
+use heatweave_science::text::{count, counted};
+use itertools::Itertools;
+
+use super::{NONE, Roster, tumour::Barcode};
+use crate::{Context, Result, heading::Words};
+
+/// A row's time and event, if it has both.
+pub(super) type Outcome = Option<(f64, bool)>;
+
+/// No patient has more rows than this, on average.
+const MOST_ROWS_EACH: usize = 20;
+
+fn heads_patients(heading: &str) -> bool {
+    const PEOPLE: &str =
+        "patient* subject* case caseid donor* participant* individual pt pid pat usubjid subjid";
+    let words = Words::of(heading);
+    words.any(PEOPLE)
+        && words.all(&format!(
+            "{PEOPLE} id no nr num number name code barcode uuid bcr submitter cases identifier"
+        ))
+}
+
+fn heads_ids(heading: &str) -> bool {
+    heads_patients(heading) || heads_names(heading)
+}
+
+/// Each row's name, from the column that names rows; empty without one.
+pub(super) fn row_names(table: &Table) -> Vec<String> {
+    let unique = table.columns.iter().enumerate().filter(|(at, column)| {
+        let is_likely = heads_ids(&column.name) || *at == 0 && column.numbers().is_none();
+        let enough = if heads_ids(&column.name) { 1 } else { 5 };
+        is_likely && 10 * column.spellings().count() > enough * column.values.len()
+    });
+    let best = unique
+        .min_by_key(|(_, column)| (!column.values.iter().all_unique(), !heads_ids(&column.name)));
+    best.map_or_else(
+        || vec![String::new(); table.lines.len()],
+        |(_, column)| column.values.clone(),
+    )
+}
+
+/// A column read as patients' names.
+pub(super) struct Identity {
+    pub column: Track,
+    /// Each patient's rows, in the order of the table.
+    pub rows: Vec<Vec<usize>>,
+}
+
+impl Identity {
+    fn of(column: Track) -> Self {
+        let (mut rows, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
+        for (row, value) in column.values.iter().enumerate() {
+            let name = Barcode::of(value).map_or_else(|| value.clone(), |barcode| barcode.patient);
+            let place = if name.is_empty() {
+                rows.len()
+            } else {
+                *places.entry(name).or_insert(rows.len())
+            };
+            rows.resize(rows.len().max(place + 1), Vec::new());
+            rows[place].push(row);
+        }
+        Self { column, rows }
+    }
+
+    /// Of the patients who have an outcome on several rows: those with one outcome, and the others.
+    fn repeats(&self, outcomes: &[Outcome]) -> (Vec<&Vec<usize>>, Vec<&Vec<usize>>) {
+        let known = |rows: &[usize]| rows.iter().filter_map(|&row| outcomes[row]).collect_vec();
+        let repeated = self.rows.iter().filter(|rows| known(rows).len() > 1);
+        repeated.partition(|rows| known(rows).iter().all_equal())
+    }
+
+    fn is_named(&self) -> bool {
+        heads_ids(&self.column.name)
+            || self
+                .column
+                .values
+                .iter()
+                .any(|value| Barcode::of(value).is_some())
+    }
+}
+
+/// The column by which several rows are one patient, if there is one. `spared` names the columns of
+/// the endpoint.
+pub(super) fn identify(
+    roster: &Roster,
+    stated: Option<&str>,
+    outcomes: &[Outcome],
+    spared: &[&str],
+    context: &Context,
+) -> Result<Option<Identity>> {
+    let rows = outcomes.len();
+    let samples = roster
+        .table
+        .lines
+        .is_empty()
+        .then(|| Track::new("sample name", roster.ids.clone()));
+    // Days and months repeat together, so numbers must stand first or be headed as names.
+    let may_name = |(at, column): &(usize, &Track)| {
+        !spared.contains(&&*column.name)
+            && (*at == 0 && samples.is_none()
+                || heads_ids(&column.name)
+                || column.numbers().is_none())
+    };
+    let columns = roster
+        .table
+        .columns
+        .iter()
+        .enumerate()
+        .filter(may_name)
+        .map(|(_, column)| column);
+    let columns = columns
+        .chain(&samples)
+        .filter(|column| column.spellings().count() > (rows / MOST_ROWS_EACH).max(2));
+    let repeating = columns
+        .cloned()
+        .map(Identity::of)
+        .filter(|identity| identity.rows.len() < rows);
+    // Rows of one patient have one outcome, as rows that share a mere class do not.
+    let is_plausible = |identity: &Identity| {
+        let (agreeing, differing) = identity.repeats(outcomes);
+        identity.is_named() || agreeing.len() > (4 * differing.len()).max(2)
+    };
+    let plausible = repeating.filter(is_plausible).sorted_by_key(|identity| {
+        let length = identity.column.spellings().next().map_or(0, String::len);
+        let is_in_doubt = !identity.repeats(outcomes).1.is_empty();
+        (
+            is_in_doubt,
+            !heads_patients(&identity.column.name),
+            !identity.is_named(),
+            identity.rows.len(),
+            length,
+        )
+    });
+    let mut plausible = plausible.collect_vec();
+    let candidates = plausible
+        .iter()
+        .map(|identity| Candidate::named(&identity.column.name));
+    let each_row = Candidate::new(NONE, "Each row is a patient");
+    let candidates = candidates.chain([each_row.clone()]).collect_vec();
+    let show = |value: &str, reason| {
+        context.guess(
+            &roster.source,
+            Guess::decided(Topic::Patient, candidates, value, reason),
+        )
+    };
+    if let Some(name) = stated {
+        show(name, None);
+        return Ok(match samples.filter(|samples| samples.name == name) {
+            _ if name == NONE => None,
+            Some(samples) => Some(Identity::of(samples)),
+            None => Some(Identity::of(roster.column(name)?.clone())),
+        });
+    }
+    if plausible.is_empty() {
+        return Ok(None);
+    }
+    let best = plausible.swap_remove(0);
+    let name = &best.column.name;
+    if let Some(rows) = best.repeats(outcomes).1.first() {
+        let question = format!(
+            "{} and {} have the same {name}, but not the same time and event. Are they one patient?",
+            roster.place(rows[0]),
+            roster.place(rows[rows.len() - 1])
+        );
+        let merged = Candidate::new(name, "One patient: keep the longest follow-up");
+        return Err(roster.ask(Guess::question(
+            Topic::Patient,
+            [merged, each_row],
+            question,
+        )));
+    }
+    let noun = if samples.is_some() { "samples" } else { "rows" };
+    let reason = format!(
+        "{} {noun} are of {}, and each counts once.",
+        count(rows),
+        counted(best.rows.len(), "patient")
+    );
+    show(name, Some(reason));
+    Ok(Some(best))
+}
