@@ -68,3 +68,28 @@ scenario("co-expression and marker genes of the open dataset give active subnetw
   const members = records(await app.exported(figure, "members.tsv"));
   assert.ok(members.some(({ name, subnetwork, p }) => name === "CD3D" && subnetwork === "1" && p === "0.01"));
 });
+
+scenario("doubtful weights are a question, whose answer outlasts an edit but not the file", async (app) => {
+  const edges = "A B 90\nB C 80\nA C 30\n";
+  await openNetwork(app, edges);
+  await app.page.getByRole("group", { name: "Question" }).getByRole("button", { name: "Confidence" }).click();
+  await app.figure("Network of 3 nodes and 3 edges");
+  await app.open({ name: "network.txt", content: `${edges}C D 70\n` }, "Open network");
+  await app.figure("Network of 4 nodes and 4 edges");
+  await app.open({ name: "other.txt", content: edges }, "Open network");
+  assert.match(await app.alert(), /other.txt.*per cent/);
+});
+
+scenario("the column and the meaning of hits are shown, and can be changed", async (app) => {
+  await openNetwork(app, "A B\nB C\nC D\nD E\n");
+  await app.click("Steiner");
+  const content = "gene\tAdjusted p-value\tlogFC\nA\t0.0001\t0\nB\t0.0001\t0\nC\t0.9\t-4\nE\t0.8\t5\n";
+  await app.open({ name: "hits.tsv", content }, "Open prizes");
+  await app.figure("Network of 2 nodes and 1 edge");
+  await app.settled();
+  assert.equal(await app.control("Scores are in hits.tsv").inputValue(), "p");
+  await app.choose("Column of scores in hits.tsv", "logFC");
+  await app.figure("Network of 3 nodes and 2 edges");
+  await app.settled();
+  assert.equal(await app.control("Scores are in hits.tsv").inputValue(), "change");
+});

@@ -21,7 +21,7 @@ scenario("the page opens on a network, whose edges are explained and exported", 
   await app.page.getByText("Save for other programs").click();
   const sif = (await app.download("network.sif")).toString().trim().split("\n");
   assert.equal(sif.length, 300);
-  assert.equal(sif[0], [edges[0].regulator, edges[0].relation, edges[0].target].join("\t"));
+  assert.equal(sif[0], [edges[0].regulator_symbol, edges[0].relation, edges[0].target_symbol].join("\t"));
   assert.equal((await app.download("network.graphml")).toString().match(/<edge /g)?.length, 300);
 });
 

@@ -88,7 +88,8 @@ async function betweenness(bench: Bench, large: string): Promise<void> {
   const [closeness, through] = ["closeness", "betweenness"].map((name) => column(whole, "centralities", name));
   assertAgrees(closeness, sample.closeness);
   // A shortest path of d steps passes through d − 1 nodes, which fixes the total betweenness.
-  const passes = Object.entries(sample.reached).reduce((sum, [name, others]) => sum + others / closeness[name] - others, 0);
+  const reached = Object.entries(sample.reached);
+  const passes = reached.reduce((sum, [name, others]) => sum + others ** 2 / (reached.length - 1) / closeness[name] - others, 0);
   assertAgrees({ total: Object.values(through).reduce((sum, value) => sum + value) }, { total: passes / 2 });
   const scaled = { seconds: sample.seconds * sample.scale };
   bench.faster("The same, 17,000 nodes and 250,000 edges", whole, "igraph, scaled up from 500 sources", scaled, 5);

@@ -26,7 +26,9 @@ def betweenness() -> dict[str, Any]:
 def sampled() -> dict[str, Any]:
     """Every source costs the same, so a sample gives the time. Closeness checks the searches."""
     graph.betweenness(sources=range(SAMPLED_SOURCES))
-    closeness = dict(zip(names[:5], graph.closeness(range(5)), strict=True))
+    # igraph leaves out the share of nodes within reach.
+    pairs = zip(names[:5], graph.closeness(range(5)), strict=True)
+    closeness = {name: value * reached[name] / (len(names) - 1) for name, value in pairs}
     return {"scale": len(names) / SAMPLED_SOURCES, "closeness": closeness, "reached": reached}
 
 

@@ -54,13 +54,10 @@ pub fn titled(set: &Arc<GeneSet>) -> Arc<GeneSet> {
 /// Makes a set the hits of the Steiner forest, by symbol as networks name their proteins.
 pub fn join_in_forest(app: App, page: &mut InteractomePage, set: &GeneSet) {
     let symbols = untrack(|| app.symbols_of(&set.genes));
-    page.prizes = Some(files::add_genes(
-        &format!("{} (all must be joined)", set.name),
-        &symbols,
-    ));
-    for example in [&mut page.mrna, &mut page.targets] {
-        example.take_if(|file| file.is_bundled());
-    }
+    let name = format!("{} (all must be joined)", set.name);
+    page.prizes = Some(files::add_genes(&name, &symbols).into());
+    page.mrna.take_if(|file| file.source.is_bundled());
+    page.targets.take_if(|file| file.is_bundled());
 }
 
 /// What was typed, or else the usual name; with a number if it is taken, so that nothing is replaced.

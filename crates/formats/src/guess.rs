@@ -30,6 +30,17 @@ choice! {
         Treat("treat", "Numbers", "Whether a column's numbers are measurements or name classes."),
 
         // Networks
+        WeightColumn("weight-column", "Column of weights", "Which of the edges' numbers are their weights."),
+        Weights("weights", "Weights are", "What the edges' numbers mean."),
+        TargetWeights("target-weights", "Targets' weights are", "What the numbers between factors and their targets mean."),
+        Direction("direction", "Direction", "Whether an edge runs from its first name to its second."),
+        LetterCase("letter-case", "Letter case", "Whether Tp53 and TP53 are one node."),
+        Species("species", "Species", "Whose proteins are kept."),
+        Interactions("interactions", "Interactions", "Whether genetic interactions are edges."),
+        ScoreColumn("column", "Column of scores", "Which of the hits' numbers are used."),
+        ScoreMeaning("scores-are", "Scores are", "What the hits' numbers mean."),
+        MrnaColumn("mrna-column", "Column of mRNA scores", "Which of the mRNAs' numbers are used."),
+        MrnaMeaning("mrna-scores-are", "mRNA scores are", "What the mRNAs' numbers mean."),
 
         // Pathways
         CopyNumberCalls("copy-number-calls", "Calls of copy number", "How the values become down, normal or up."),

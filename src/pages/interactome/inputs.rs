@@ -1,6 +1,10 @@
 //! Where the network and the scores come from.
 
-use heatweave_engine::interactome::{Example, Origin};
+use heatweave_engine::{
+    FileGuess,
+    interactome::{Direction, Example, Origin},
+};
+use heatweave_formats::Topic;
 use heatweave_science::{Choice, interactome::Meaning};
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -8,16 +12,19 @@ use leptos::prelude::*;
 use super::PageSetting;
 use crate::{
     state::{Setting, app, field},
-    widgets::{
-        Choose, DatasetPanel, FileSetting, More, Number, Pick, Section, Text, choices, named,
-    },
+    widgets::{Choose, DatasetPanel, FileSetting, More, Number, Pick, Section, choices, named},
 };
 
 /// A track with more groups than this is a list of names or numbers.
 const MOST_GROUPS: usize = 12;
 
+/// Whether [`NetworkPanel`] has a control for a guess, and shows its reason there.
+pub fn is_in_panel(made: &FileGuess) -> bool {
+    matches!(made.guess.topic, Topic::Weights | Topic::Direction)
+}
+
 #[component]
-pub fn NetworkPanel(page: PageSetting) -> impl IntoView {
+pub fn NetworkPanel(page: PageSetting, guesses: Signal<Vec<FileGuess>>) -> impl IntoView {
     let origin = page.map(
         |page| page.origin,
         |page, origin| page.open(origin, page.network.clone()),
@@ -37,16 +44,26 @@ pub fn NetworkPanel(page: PageSetting) -> impl IntoView {
         },
     );
     let meanings = [named(Some("Automatic"), []), choices::<Meaning>()].concat();
-    let about_weights = Signal::derive(move || {
-        reading.with(|reading| {
-            reading
-                .weights
-                .map_or("Going by their heading and their range.", Meaning::about)
-                .to_owned()
-        })
+    let inferred = move |topic: Topic| {
+        let (guesses, network) = (guesses.get(), file.get()?);
+        let is_it = |made: &FileGuess| {
+            made.guess.topic == topic && made.source == network && made.is_inferred()
+        };
+        let guess = guesses.into_iter().find(is_it)?.guess;
+        Some(format!("{}. {}", guess.chosen()?.label, guess.reason))
+    };
+    let about_weights = Signal::derive(move || match reading.with(|reading| reading.weights) {
+        Some(stated) => stated.about().to_owned(),
+        None => {
+            inferred(Topic::Weights).unwrap_or("Going by their heading and their range.".to_owned())
+        }
+    });
+    let direction = field!(reading, direction);
+    let about_direction = Signal::derive(move || {
+        let inferred = inferred(Topic::Direction).filter(|_| direction.get() == Direction::Auto);
+        inferred.unwrap_or(direction.get().about().to_owned())
     });
     let about_file = Signal::derive(move || Example::about_network(file.get().as_ref()).to_owned());
-    let column = field!(reading, read.weight_column).or_empty();
     let example = move |network: heatweave_engine::Source| {
         let name = network.name.clone();
         view! { <button on:click=move |_| file.set(Some(network.clone()))>{name}</button> }
@@ -62,13 +79,12 @@ pub fn NetworkPanel(page: PageSetting) -> impl IntoView {
             <Choose label="Comes from" value=origin />
             {source}
             <Pick label="Weights are" value=weights options=meanings about=about_weights />
+            <Pick label="Direction" value=direction.by_id() options={choices::<Direction>()} about=about_direction />
             <More title="Example networks">{[Example::measured_network(), Example::derived_network()].map(example)}</More>
-            <More title="Direction, filters and format">
-                <Choose label="Direction" value=field!(reading, direction) />
+            <More title="Filters and format">
                 <Number label="Least confidence" value=field!(reading, least_confidence) range=0.0..=1e9 about="Leaves out weaker edges." />
                 <Number label="Hub limit" value=field!(reading, hub_limit) range=0.0..=1e6 about="Leaves out the edges of proteins with more partners, such as ubiquitin. 0 keeps all." />
                 <Choose label="Format" value=field!(reading, read.format) />
-                <Text label="Column of weights" value=column about="Its heading or its number, if the wrong one was taken." />
                 <Choose label="Decimal mark" value=field!(reading, read.decimal) />
             </More>
         </Section>

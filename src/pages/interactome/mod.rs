@@ -8,9 +8,12 @@ use heatweave_engine::interactome::{Example, InteractomePage, Origin, Study, Vie
 use heatweave_science::Choice;
 use leptos::prelude::*;
 
-use self::{inputs::NetworkPanel, results::Shown};
+use self::{
+    inputs::{NetworkPanel, is_in_panel},
+    results::Shown,
+};
 use crate::{
-    pool::{Job, Shared},
+    pool::{Control, Job, Shared},
     state::{Setting, app, field},
     widgets::{
         Aside, Needs, Page, Results, Section, SelectionPanel, Settings, Tabs, UsesDataset,
@@ -47,6 +50,21 @@ fn needs(page: PageSetting) -> AnyView {
     };
     view! { <Needs what>{Example::for_view(view).iter().map(button).collect_view()}</Needs> }
         .into_any()
+}
+
+/// A job as its results show it: without the guesses that have a control in the settings.
+fn beside_results(mut job: Control) -> Control {
+    let (all, shown) = (job.guesses, RwSignal::default());
+    Effect::new(move || {
+        shown.set(
+            all.get()
+                .into_iter()
+                .filter(|made| !is_in_panel(made))
+                .collect(),
+        )
+    });
+    job.guesses = shown;
+    job
 }
 
 pub fn page() -> AnyView {
@@ -93,6 +111,7 @@ pub fn page() -> AnyView {
             )
         })
     };
+    let jobs = [preview.control, job.control].map(beside_results);
     let is_ready = Memo::new(move |_| study.with(Option::is_some));
     view! {
         <Page on:drop=move |event| dropped_file(&event, on_file)>
@@ -102,10 +121,10 @@ pub fn page() -> AnyView {
                     {move || { let view = view.get(); untrack(|| settings::of(view, page, shown)) }}
                 </Section>
                 <Show when=move || view.get() != View::Evidence>
-                    <NetworkPanel page />
+                    <NetworkPanel page guesses=job.control.guesses.into() />
                 </Show>
             </Settings>
-            <Results jobs=[preview.control, job.control]>
+            <Results jobs>
                 <Tabs label="Analysis" value=view />
                 <p class="reading"><strong>{network_name}</strong></p>
                 {move || if is_ready.get() { untrack(|| shown.figures()) } else { needs(page) }}

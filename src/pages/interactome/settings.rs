@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use heatweave_engine::interactome::{ModuleMethod, View};
+use heatweave_engine::{
+    Source,
+    interactome::{ModuleMethod, ScoreFile, View},
+};
 use heatweave_formats::GeneSet;
 use heatweave_science::interactome::{
     active::LARGEST_MODULE,
@@ -112,18 +115,22 @@ fn function(page: PageSetting) -> AnyView {
     .into_any()
 }
 
+/// The file of a slot that also holds what is said of its numbers.
+fn source_of(slot: Setting<Option<ScoreFile>>) -> Setting<Option<Source>> {
+    slot.map(|file| Some(file.as_ref()?.source.clone()), ScoreFile::open)
+}
+
 fn active(page: PageSetting) -> AnyView {
-    let scores = page.map(
+    let scores = source_of(page.map(
         |page| page.scores.clone(),
         |page, file| (page.scores, page.markers) = (file, None),
-    );
+    ));
     view! {
         <FileSetting label="Scores" value=scores example="gene  pvalue\nTP53  0.0003" />
         <MarkerPicker page about="In place of the file: a t-test of that group against the other samples." />
         <Slider label="Largest size" value=field!(page, active.largest) range={2.0..=LARGEST_MODULE as f64} />
         {show_all(page)}
         <More>
-            <Choose label="The numbers are" value=field!(page, scores_are) />
             <Number label="Subnetworks" value=field!(page, active.modules) range=1.0..=50.0 />
             <Number label="Shuffles" value=field!(page, active.shuffles) range=0.0..=1e5 about="With 99, no p-value is below 0.01." />
             <Number label="Annealing steps" value=field!(page, active.steps) range=1.0..=1e6 />
@@ -134,7 +141,11 @@ fn active(page: PageSetting) -> AnyView {
 }
 
 fn steiner(page: PageSetting, shown: Shown) -> AnyView {
-    let (settings, prizes) = (field!(page, steiner), field!(page, prizes));
+    let (settings, prizes) = (field!(page, steiner), source_of(field!(page, prizes)));
+    let targets = page.map(
+        |page| page.targets.clone(),
+        |page, file| page.open_targets(file),
+    );
     // Each shows the value in force, which is automatic until it is edited.
     let tuned = move |own: Setting<Option<f64>>, used: fn(Tuning) -> Option<f64>| {
         let read = move || {
@@ -159,7 +170,7 @@ fn steiner(page: PageSetting, shown: Shown) -> AnyView {
     let app = app();
     let take_set = move |set: Arc<GeneSet>| page.update(|page| join_in_forest(app, page, &set));
     view! {
-        <FileSetting label="Prizes" value=prizes example="EGFR  2.4\nPTEN  1.1" about="Hits with prizes or p-values. Names alone must all be joined." />
+        <FileSetting label="Prizes" value=prizes example="EGFR  2.4\nPTEN  1.1" about="Hits with prizes, p-values or fold changes. Names alone must all be joined." />
         <GeneSetPicker label="Join a gene set" on_pick=take_set />
         <div class="pair" hidden=move || is_automatic() && shown.report().is_none()>
             <Number label="β" value=beta range=0.0..=1e12 />
@@ -173,10 +184,10 @@ fn steiner(page: PageSetting, shown: Shown) -> AnyView {
         <Toggle label="Compare with shortest paths" value=field!(page, contrast) />
         <More title="Other hits and omics">
             <MarkerPicker page about="Adds the best markers of that group of samples as hits." />
-            <Number label="Hits from p-values" value=field!(page, top_hits) range=1.0..=1e5 />
-            <FileSetting label="More prizes" value=field!(page, more_prizes) example="gene  prize  type\nSRC   1.5    phospho" about="Each file, or each value in a column “type”, has its own shape." />
-            <FileSetting label="Changed mRNAs" value=field!(page, mrna) example="CDKN1A  3.1" about="They become nodes that no path may pass through." />
-            <FileSetting label="Factor targets" value=field!(page, targets) example="TP53  CDKN1A" about="Links each mRNA to the transcription factors that bind its gene." />
+            <Number label="Hits from p-values" value=field!(page, top_hits) range=1.0..=1e5 about="At most so many, of those up to 0.05." />
+            <FileSetting label="More prizes" value=source_of(field!(page, more_prizes)) example="gene  prize  type\nSRC   1.5    phospho" about="Each file, or each value in a column “type”, has its own shape." />
+            <FileSetting label="Changed mRNAs" value=source_of(field!(page, mrna)) example="CDKN1A  3.1" about="They become nodes that no path may pass through." />
+            <FileSetting label="Factor targets" value=targets example="TP53  CDKN1A" about="Links each mRNA to the transcription factors that bind its gene." />
         </More>
         <More title="Robustness and more">
             <Number label="Resamples" value=field!(settings, resamples) range=0.0..=1e4 about="Try 50. Robustness is how often a node stays under noisy costs; specificity, how seldom it turns up for other hits of similar degree." />

@@ -8,6 +8,7 @@ mod evidence;
 mod fuzz;
 mod interactome;
 mod learn;
+mod network_guesses;
 mod pages;
 mod pathways;
 mod project;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use heatweave_engine::{
     Method, Source,
     data::{Data, Step},
-    interactome::{Example, Origin, ScoreMeaning, View},
+    interactome::{Example, Origin, View},
     project::Project,
     regulation::{self, RegulationPage},
 };
+use heatweave_formats::network::ScoreMeaning;
 
 use crate::engine::run;
 
@@ -38,7 +39,7 @@ fn markers_score_a_network_as_p_values_of_logarithms() {
     let logged = members(adrenal(&[Step::Log2(1.0)]));
     assert!(!logged.is_empty());
     let mut counts = adrenal(&[]);
-    counts.interactome.scores_are = ScoreMeaning::Changes;
+    counts.interactome.scores.as_mut().unwrap().meaning = ScoreMeaning::Changes;
     assert_eq!(members(counts), logged);
 }
 

@@ -1,7 +1,7 @@
 //! Connected regions that respond together.
 
+use heatweave_formats::network::{ScoreMeaning, ScoreUse};
 use heatweave_science::{
-    Choice, choice,
     interactome::{
         active::{ActiveSettings, Activity, active_subnetworks, z_of_p},
         pick,
@@ -18,18 +18,9 @@ use super::{
     excerpt::{Excerpt, Role},
     network::Input,
     report::{Chart, Listing, Report},
-    scores::{Scored, highest_of_each},
+    scores::{ScoreFile, Scored, highest_of_each, merit},
 };
 use crate::{Context, Result, Source, Stage, cluster::Markers};
-
-choice! {
-    pub enum ScoreMeaning {
-        Auto("auto", "Automatic", "P-values if they all lie from 0 to 1, and otherwise scores."),
-        PValues("p", "P-values", "The lower, the more active."),
-        Scores("score", "Scores", "The higher, the more active, as with z-scores."),
-        Changes("change", "Changes", "The further from zero either way, the more active, as with log fold changes."),
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Active {
@@ -60,33 +51,15 @@ impl Stage for Active {
 
     async fn run(&self, context: &Context<'_>) -> Result<Self::Outcome> {
         let network = context.get(&self.network).await?;
-        let (scores, file) = (context.get(&self.scored()).await?, self.scored().name());
+        let (scores, meaning) = self
+            .scored()
+            .understood(ScoreUse::Activity, context)
+            .await?;
+        let (file, value) = (self.scored().name(), merit(meaning, z_of_p));
         require!(
             !scores.values.is_empty(),
             "{file} has only names. Give a p-value or a score after each."
         );
-        let odd = scores
-            .values
-            .iter()
-            .find(|value| **value < 0.0 || **value > 1.0);
-        let value: fn(f64) -> f64 = match (self.scores_are, odd) {
-            (ScoreMeaning::PValues, Some(odd)) => {
-                return Err(crate::Error::invalid(format!(
-                    "{file} has the value {odd}, which is no p-value. Read the numbers as scores or as changes."
-                )));
-            }
-            (ScoreMeaning::Auto | ScoreMeaning::PValues, None) => z_of_p,
-            (ScoreMeaning::Changes, _) => f64::abs,
-            _ => |score| score,
-        };
-        if self.scores_are == ScoreMeaning::Auto && !scores.are_p_values {
-            let reading = if odd.is_none() {
-                "p-values: low is active"
-            } else {
-                "scores: high is active, and negative is not"
-            };
-            context.notice(format!("Read the numbers as {reading}."));
-        }
         let nodes = network.find_all(&scores.names, &file, context)?;
         let mut given = vec![f64::NAN; network.names().len()];
         for (node, score, _) in highest_of_each(&scores, &nodes, value, context) {
@@ -122,7 +95,13 @@ impl Stage for Active {
 
 impl Active {
     fn scored(&self) -> Scored {
-        let file = || Scored::File(self.scores.clone(), self.column.clone());
+        let file = || {
+            Scored::File(ScoreFile {
+                source: self.scores.clone(),
+                column: self.column.clone(),
+                meaning: self.scores_are,
+            })
+        };
         self.markers
             .clone()
             .map(Box::new)
@@ -226,11 +205,10 @@ impl Active {
             seed,
         } = self.settings;
         format!(
-            "{} Up to {} of at most {largest} nodes were found by simulated annealing ({steps} steps from each of four starts) on scores from {} (read as: {}). P-values compare each with the best from {} of the scores (seed {seed}).",
+            "{} Up to {} of at most {largest} nodes were found by simulated annealing ({steps} steps from each of four starts) on scores from {}. P-values compare each with the best from {} of the scores (seed {seed}).",
             self.network.paragraph_with(self.markers.as_ref()),
             counted(modules, "active subnetwork"),
-            self.scored().name(),
-            self.scores_are.label().to_lowercase(),
+            self.scored().told(),
             counted(shuffles, "shuffle"),
         )
     }

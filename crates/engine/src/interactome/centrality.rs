@@ -4,7 +4,7 @@ use heatweave_science::{
     Choice,
     interactome::{
         Meaning,
-        centrality::{Centralities, Centrality, centralities, centrality_seconds},
+        centrality::{Centralities, Centrality, EdgeWeights, centralities, centrality_seconds},
         pick,
     },
     order::descending,
@@ -49,12 +49,9 @@ impl Stage for Measured {
                 "Centralities count steps and leave the weights aside, unless asked to use them.",
             );
         }
-        let weights = (self.1 && has_weights).then(|| (weighted.lengths(), weighted.strengths()));
+        let weights = (self.1 && has_weights).then(|| EdgeWeights::of(weighted));
         context.expect_seconds(centrality_seconds(graph, weights.is_some()))?;
-        let weights = weights
-            .as_ref()
-            .map(|(lengths, strengths)| (&lengths[..], &strengths[..]));
-        let found = centralities(graph, weights, &context.pool).await?;
+        let found = centralities(graph, weights.as_ref(), &context.pool).await?;
         if !found.converged {
             context.notice("Eigenvector centrality had not settled, as happens in long chains and in networks with no cycle. Prefer PageRank here.");
         }
@@ -109,7 +106,7 @@ impl Central {
             "unweighted"
         };
         format!(
-            "{} Centralities were computed on the {paths} network: betweenness by Brandes's method, unnormalised, and PageRank with damping 0.85.",
+            "{} Centralities were computed on the {paths} network: betweenness by Brandes's method, unnormalised, closeness scaled by the share of nodes within reach (Wasserman and Faust), and PageRank with damping 0.85.",
             self.network.paragraph()
         )
     }

@@ -2,7 +2,7 @@
 
 use heatweave_science::{Choice, choice};
 
-use super::{InteractomePage, Origin, View};
+use super::{InteractomePage, Origin, ScoreFile, View};
 use crate::Source;
 
 choice! {
@@ -62,6 +62,7 @@ impl Example {
     pub fn open(self, page: &mut InteractomePage) {
         let file =
             |file: &str, name: &str| Some(Source::bundled(&format!("interactome/{file}"), name));
+        let scores = |path: &str, name: &str| file(path, name).map(ScoreFile::from);
         let fresh = InteractomePage {
             view: page.view,
             evidence: page.evidence.clone(),
@@ -80,16 +81,19 @@ impl Example {
         match self {
             Self::Proteins => *page = fresh,
             Self::Leukaemia => {
-                page.scores = file("lineage_markers.tsv", "B against T leukaemia");
+                page.scores = scores("lineage_markers.tsv", "B against T leukaemia");
                 (page.prizes, page.mrna, page.targets) = (page.scores.clone(), None, None);
             }
             Self::Omics => {
-                page.prizes = file(
+                page.prizes = scores(
                     "adrenal_hits.tsv",
                     "Adrenal cancer: proteins and copy number",
                 );
-                page.mrna = file("adrenal_mrna.tsv", "Adrenal cancer: variable mRNAs");
-                page.targets = file("factor_targets.tsv", "Targets from Hallmark sets (derived)");
+                page.mrna = scores("adrenal_mrna.tsv", "Adrenal cancer: variable mRNAs");
+                page.open_targets(file(
+                    "factor_targets.tsv",
+                    "Targets from Hallmark sets (derived)",
+                ));
             }
             Self::Phosphosites => page.sites = file("phosphosites.tsv", "Well-known phosphosites"),
             Self::Assays => {

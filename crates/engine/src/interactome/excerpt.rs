@@ -63,6 +63,9 @@ pub struct Excerpt {
     pub directed: bool,
     /// What the links' weights are; empty if there are none.
     pub weight_name: String,
+    pub meaning: Meaning,
+    /// Each member's, if this is a Steiner forest, whose own edges are the main links.
+    pub prizes: Vec<f64>,
     pub members: Vec<Member>,
     pub links: Vec<Link>,
 }
@@ -89,6 +92,7 @@ pub(super) fn weight_name(meaning: Meaning) -> &'static str {
         Meaning::Cost => "cost",
         Meaning::Strength => "strength",
         Meaning::Plain => "weight",
+        Meaning::PValue => "p_value",
     }
 }
 
@@ -117,6 +121,8 @@ impl Excerpt {
             subject: subject.into(),
             directed: graph.is_directed(),
             weight_name: weight_name(network.meaning).to_owned(),
+            meaning: network.meaning,
+            prizes: Vec::new(),
             members: nodes.iter().zip(graph.degrees()).map(member).collect(),
             links: graph
                 .ends()

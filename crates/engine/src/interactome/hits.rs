@@ -1,27 +1,24 @@
-//! Hits of several kinds, laid on a network, and the overlap between them.
-
-use std::collections::HashSet;
+//! Hits of several kinds, laid on a network.
 
 use heatweave_formats::{
-    Lookup,
-    network::{NetworkOptions, Scores},
+    Lookup, Topic,
+    network::{NetworkOptions, SIGNIFICANT, ScoreMeaning, ScoreUse, Scores},
 };
 use heatweave_science::{
     Ordered,
-    enrichment::{Overlap, surprise},
-    interactome::{Graph, Meaning, Weighted, steiner::Hits, weights::positive_median},
+    enrichment::surprise,
+    interactome::{Graph, Meaning, steiner::Hits, weights::positive_median},
     require,
-    text::count,
+    text::counted,
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    network::{Edges, Input, Network},
-    report::{Listing, Report},
-    scores::{Scored, highest_of_each},
+    network::{Edges, Input, Network, weighted},
+    scores::{ScoreFile, Scored, highest_of_each, merit},
 };
-use crate::{Context, Error, Result, Source, Stage, cluster::Markers};
+use crate::{Context, Result, Source, Stage, cluster::Markers};
 
 pub const USUAL_HITS: usize = 60;
 
@@ -33,18 +30,31 @@ pub struct Posed {
     /// be joined. Repeat it for each kind of data
     #[arg(long, value_name = "FILE")]
     pub prizes: Vec<Source>,
-    /// The column of those tables to use [default: going by its heading]
+    /// The column of those tables to use; once for all, or once for each [default: going by its
+    /// heading and its values]
     #[arg(long)]
-    pub column: Option<String>,
-    /// From a table of p-values, so many of the lowest become hits
+    pub column: Vec<String>,
+    /// What their numbers are; once for all, or once for each [default: auto]
+    #[arg(long, value_enum)]
+    pub scores_are: Vec<ScoreMeaning>,
+    /// From a table of p-values, at most so many of those up to 0.05 become hits
     #[arg(long, default_value_t = USUAL_HITS)]
     pub top: usize,
     /// Changed mRNAs with their prizes, which become nodes of their own
     #[arg(long, value_name = "FILE", requires = "targets")]
     pub mrna: Option<Source>,
+    /// The column of that table to use [default: going by its heading and its values]
+    #[arg(long, value_name = "COLUMN", requires = "mrna")]
+    pub mrna_column: Option<String>,
+    /// What its numbers are
+    #[arg(long, value_enum, default_value_t, value_name = "SCORES_ARE")]
+    pub mrna_scores_are: ScoreMeaning,
     /// An edge list from transcription factors to the genes that they bind
     #[arg(long, value_name = "FILE", requires = "mrna")]
     pub targets: Option<Source>,
+    /// What that list's weights mean [default: going by their heading and their range]
+    #[arg(long, value_enum, value_name = "WEIGHTS", requires = "targets")]
+    pub target_weights: Option<Meaning>,
     /// One more kind of hit.
     #[arg(skip)]
     pub markers: Option<Markers>,
@@ -64,10 +74,19 @@ pub const MRNA: &str = "mRNA";
 
 impl Posed {
     pub fn sources(&self) -> Vec<Scored> {
-        let files = self
-            .prizes
-            .iter()
-            .map(|file| Scored::File(file.clone(), self.column.clone()));
+        /// An option that is given once holds for every file.
+        fn of_file<T>(given: &[T], file: usize) -> Option<&T> {
+            given.get(if given.len() == 1 { 0 } else { file })
+        }
+        let files = self.prizes.iter().enumerate().map(|(at, source)| {
+            Scored::File(ScoreFile {
+                source: source.clone(),
+                column: of_file(&self.column, at)
+                    .filter(|column| !column.is_empty())
+                    .cloned(),
+                meaning: of_file(&self.scores_are, at).copied().unwrap_or_default(),
+            })
+        });
         files
             .chain(self.markers.clone().map(Box::new).map(Scored::Markers))
             .collect()
@@ -76,7 +95,7 @@ impl Posed {
     /// Each node that has a prize, the prize, and the row that gives it.
     fn prizes_of(
         &self,
-        scores: &Scores,
+        (scores, meaning): (&Scores, ScoreMeaning),
         nodes: &[Option<u32>],
         file: &str,
         context: &Context,
@@ -87,24 +106,27 @@ impl Posed {
                 .filter_map(|(row, node)| Some(((*node)?, f64::INFINITY, row)))
                 .collect();
         }
-        if !scores.are_p_values {
-            let negative = scores
-                .names
-                .iter()
-                .zip(&scores.values)
-                .filter(|(_, value)| **value < 0.0);
-            context.notice_about(
-                "Negative, and given the prize without its sign",
-                "hit",
-                negative.map(|(name, _)| name.as_str()),
-            );
-            return highest_of_each(scores, nodes, f64::abs, context);
+        let mut hits = highest_of_each(scores, nodes, merit(meaning, surprise), context);
+        if meaning != ScoreMeaning::PValues {
+            let negative = hits.extract_if(.., |hit| hit.1 < 0.0).collect_vec();
+            let negative = negative.iter().map(|hit| scores.names[hit.2].as_str());
+            context.notice_about("Negative, and so without a prize", "name", negative);
+            return hits;
         }
-        let mut hits = highest_of_each(scores, nodes, surprise, context).highest_first(|hit| hit.1);
-        hits.truncate(self.top);
+        let mut hits = hits.highest_first(|hit| hit.1);
+        let significant = hits.partition_point(|hit| scores.values[hit.2] <= SIGNIFICANT);
+        hits.truncate(match significant {
+            0 => self.top,
+            significant => significant.min(self.top),
+        });
+        let some = counted(hits.len(), "hit");
+        let which = match significant {
+            0 => format!("the lowest p-values, though none reaches {SIGNIFICANT}"),
+            _ if significant > self.top => "the lowest p-values".to_owned(),
+            _ => format!("p up to {SIGNIFICANT}"),
+        };
         context.notice(format!(
-            "The {} lowest p-values in {file} are hits, with −log₁₀ p as their prizes.",
-            count(hits.len())
+            "Took {some} from {file}, with {which}. A prize is −log₁₀ p."
         ));
         hits
     }
@@ -117,18 +139,17 @@ impl Posed {
         laid: &mut Laid,
         context: &Context<'_>,
     ) -> Result<()> {
-        let scores = context.get(&Scored::File(mrna.clone(), None)).await?;
+        let scored = Scored::Mrna(ScoreFile {
+            source: mrna.clone(),
+            column: self.mrna_column.clone(),
+            meaning: self.mrna_scores_are,
+        });
+        let (scores, meaning) = scored.understood(ScoreUse::Prizes, context).await?;
         let bound = context
             .get(&Edges(targets.clone(), NetworkOptions::default()))
             .await?;
-        let unreadable = |problem| Error::Unreadable {
-            file: targets.name.clone(),
-            problem,
-        };
-        let mut notices = Vec::new();
-        let binding: Weighted = bound
-            .weighted(None, true, &mut notices)
-            .map_err(unreadable)?;
+        let stated = (self.target_weights, Topic::TargetWeights);
+        let (binding, notices) = weighted((&bound, targets), stated, true, context)?;
         context.pass_on_from(targets, &notices);
         let usual = || vec![positive_median(&laid.hits.costs); binding.weights.len()];
         let binding_costs = if binding.meaning == Meaning::Ignored {
@@ -172,7 +193,7 @@ impl Posed {
         );
         let (hits, mut ends) = (&mut laid.hits, Vec::new());
         hits.first_leaf = laid.names.len() as u32;
-        for (gene, prize, row) in self.prizes_of(&scores, &genes, &mrna.name, context) {
+        for (gene, prize, row) in self.prizes_of((&scores, meaning), &genes, &mrna.name, context) {
             for (factor, cost) in factors(gene).unique_by(|factor| factor.0) {
                 ends.push([factor, laid.names.len() as u32]);
                 hits.costs.push(cost);
@@ -200,6 +221,12 @@ impl Stage for Posed {
     async fn run(&self, context: &Context<'_>) -> Result<Laid> {
         let network = context.get(&self.network).await?;
         let (weighted, sources) = (network.undirected(context), self.sources());
+        require!(
+            [self.column.len(), self.scores_are.len()]
+                .iter()
+                .all(|&given| given <= 1 || given == self.prizes.len()),
+            "Give --column and --scores-are once for all the files of prizes, or once for each."
+        );
         let is_from_stp = sources.is_empty() && !network.prizes.is_empty();
         require!(
             is_from_stp || !sources.is_empty() || self.mrna.is_some(),
@@ -212,10 +239,11 @@ impl Stage for Posed {
         };
         let mut kinds: Vec<(String, Vec<u32>)> = Vec::new();
         for source in &sources {
-            let (scores, file) = (context.get(source).await?, source.name());
+            let (scores, meaning) = source.understood(ScoreUse::Prizes, context).await?;
+            let file = source.name();
             let nodes = network.find_all(&scores.names, &file, context)?;
             let mut is_hit = vec![false; prizes.len()];
-            for (node, prize, _) in self.prizes_of(&scores, &nodes, &file, context) {
+            for (node, prize, _) in self.prizes_of((&scores, meaning), &nodes, &file, context) {
                 prizes[node as usize] = prizes[node as usize].max(prize);
                 is_hit[node as usize] = prize > 0.0;
             }
@@ -263,80 +291,5 @@ impl Stage for Posed {
             ),
         }
         Ok(laid)
-    }
-}
-
-type Named<T> = (String, Vec<T>);
-
-/// The hypergeometric test of each pair of lists, in both directions.
-pub fn overlaps<T: Eq + std::hash::Hash>(
-    lists: &[Named<T>],
-    background: usize,
-) -> (Listing, Vec<(String, Overlap)>) {
-    let test = |(first, second): (&Named<T>, &Named<T>)| {
-        let [a, b] = [&first.1, &second.1].map(HashSet::<&T>::from_iter);
-        let overlap = Overlap {
-            background,
-            annotated: a.len(),
-            chosen: b.len(),
-            shared: a.intersection(&b).count(),
-        };
-        (format!("{} and {}", first.0, second.0), overlap)
-    };
-    let tests = lists.iter().tuple_combinations().map(test).collect_vec();
-    let each = || tests.iter().map(|(_, overlap)| overlap);
-    let listing = Listing::new("overlaps")
-        .texts("lists", tests.iter().map(|(name, _)| name))
-        .counts("first", each().map(|overlap| overlap.annotated))
-        .counts("second", each().map(|overlap| overlap.chosen))
-        .counts("shared", each().map(|overlap| overlap.shared))
-        .numbers("expected", each().map(Overlap::expected))
-        .numbers("p_more", each().map(Overlap::at_least))
-        .numbers("p_fewer", each().map(Overlap::at_most));
-    (listing, tests)
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
-pub struct Lists {
-    /// A list of names
-    pub first: Source,
-    /// Another
-    pub second: Source,
-    /// How many genes could have been on both lists
-    #[arg(long, value_name = "COUNT")]
-    pub genes: usize,
-}
-
-impl Lists {
-    pub async fn report(&self, context: &Context<'_>) -> Result<Report> {
-        let mut lists = Vec::new();
-        for file in [&self.first, &self.second] {
-            let scores = context.get(&Scored::File(file.clone(), None)).await?;
-            lists.push((
-                file.name.clone(),
-                scores
-                    .names
-                    .iter()
-                    .map(|name| name.to_uppercase())
-                    .collect_vec(),
-            ));
-        }
-        let named = lists.iter().flat_map(|(_, names)| names).unique().count();
-        require!(
-            named <= self.genes,
-            "The lists name {} genes, more than the {} that could be on them.",
-            count(named),
-            count(self.genes)
-        );
-        let mut report = Report::default();
-        report.show(overlaps(&lists, self.genes).0);
-        Ok(report)
-    }
-
-    pub fn paragraph(&self) -> String {
-        format!(
-            "The overlap of {} and {} was tested against {} genes by both hypergeometric tails.",
-            self.first.name, self.second.name, self.genes
-        )
     }
 }

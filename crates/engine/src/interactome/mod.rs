@@ -5,11 +5,14 @@ mod centrality;
 mod evidence;
 mod examples;
 mod excerpt;
+mod export;
+mod files;
 mod function;
 mod hits;
 mod kinases;
 mod modules;
 mod network;
+mod overlap;
 mod overview;
 mod page;
 mod paths;
@@ -19,7 +22,6 @@ mod steiner;
 
 use std::sync::Arc;
 
-pub use active::ScoreMeaning;
 pub use examples::Example;
 pub use excerpt::{Excerpt, Role};
 pub use function::COLOURS;
@@ -27,6 +29,7 @@ pub use modules::ModuleMethod;
 pub use network::{Direction, NetworkSettings};
 pub use page::{InteractomePage, Origin, View};
 pub use report::{Chart, Report};
+pub use scores::ScoreFile;
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Method, Result, Stage, Table};
@@ -88,7 +91,7 @@ studies! {
     /// Join hits by a Steiner tree or a prize-collecting forest
     Steiner(steiner::Steiner),
     /// Test whether two lists of hits overlap more or less than by chance
-    Overlap(hits::Lists),
+    Overlap(overlap::Lists),
     /// Name the likely kinase of each phosphosite
     Kinases(kinases::Kinases),
     /// Predict interactions from a table of evidence and gold standards

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::OnceLock};
 
 use heatweave_formats::{
-    Axis, Lookup, Track,
+    Axis, Candidate, Guess, Lookup, Topic, Track,
     network::{EdgeList, NetworkOptions, read_network},
     quoted,
 };
@@ -22,7 +22,7 @@ use crate::{Context, Error, Method, Result, Source, Stage, cluster::Markers, reg
 
 choice! {
     pub enum Direction {
-        Auto("auto", "As the file says", "Directed only if GraphML says so, or if the first column is headed regulator, TF or kinase."),
+        Auto("auto", "Automatic", "Undirected, unless the file shows otherwise, as by a column headed “regulator”."),
         Undirected("undirected", "Undirected", "An edge can be crossed either way, as in a physical interaction."),
         Directed("directed", "Directed", "An edge runs from the first name to the second, as from a kinase to its target."),
     }
@@ -120,6 +120,22 @@ async fn inferred_edges(infer: &Infer, most: usize, context: &Context<'_>) -> Re
     })
 }
 
+/// The simple graph of a file's edges. `topic` is the option that says what its weights mean.
+pub fn weighted(
+    (list, source): (&EdgeList, &Source),
+    (stated, topic): (Option<Meaning>, Topic),
+    directed: bool,
+    context: &Context,
+) -> Result<(Weighted, Vec<String>)> {
+    let asked = |question: Box<Guess>| Error::question(source, *question);
+    let (meaning, guess) = list.weight_meaning(stated, topic).map_err(asked)?;
+    guess
+        .into_iter()
+        .for_each(|guess| context.guess(source, guess));
+    let mut notices = Vec::new();
+    Ok((list.weighted(meaning, directed, &mut notices), notices))
+}
+
 fn keep_edges(weighted: &mut Weighted, keep: impl Fn([u32; 2], f64) -> bool) -> usize {
     let Weighted { graph, weights, .. } = weighted;
     let edges = graph.ends().iter().zip(&*weights);
@@ -153,14 +169,22 @@ impl Stage for Input {
         };
         let directed =
             direction == Direction::Directed || (direction == Direction::Auto && list.directed);
-        let mut notices = Vec::new();
-        let unreadable = |problem| Error::Unreadable {
-            file: self.source.name.clone(),
-            problem,
-        };
-        let mut weighted = list
-            .weighted(weights, directed, &mut notices)
-            .map_err(unreadable)?;
+        let source = &self.source;
+        list.guesses
+            .iter()
+            .for_each(|guess| context.guess(source, guess.clone()));
+        if direction == Direction::Auto && list.direction_reason.is_some() {
+            let ways = [Direction::Undirected, Direction::Directed];
+            let (way, reason) = (ways[usize::from(directed)], list.direction_reason.clone());
+            let guess = Guess::decided(Topic::Direction, ways.map(Candidate::of), way.id(), reason);
+            context.guess(source, guess);
+        }
+        let (mut weighted, notices) = weighted(
+            (&list, source),
+            (weights, Topic::Weights),
+            directed,
+            context,
+        )?;
         context.pass_on(&notices);
         if least_confidence > 0.0 {
             require!(
@@ -240,7 +264,16 @@ impl Input {
             }
             None => format!("The network was read from {}", self.source.name),
         };
+        let read = &self.settings.read;
         let details = [
+            read.species
+                .as_ref()
+                .map(|species| format!("species: {species}")),
+            read.interactions
+                .map(|kind| format!("interactions: {}", kind.label().to_lowercase())),
+            read.weight_column
+                .as_ref()
+                .map(|column| format!("column of weights: {column}")),
             weights.map(|meaning| format!("weights: {}", meaning.label().to_lowercase())),
             (direction != Direction::Auto).then(|| direction.id().to_owned()),
             (least_confidence > 0.0).then(|| format!("edges of at least {least_confidence}")),

@@ -16,7 +16,7 @@ use heatweave_science::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Example, ModuleMethod, NetworkSettings, ScoreMeaning, Study,
+    Example, ModuleMethod, NetworkSettings, ScoreFile, Study,
     active::Active,
     centrality::Central,
     evidence::Interactions,
@@ -90,14 +90,14 @@ pub struct InteractomePage {
 
     /// A track of the dataset's samples and a group in it, whose markers are scores and hits.
     pub markers: Option<(String, String)>,
-    pub scores: Option<Source>,
-    pub scores_are: ScoreMeaning,
+    pub scores: Option<ScoreFile>,
     pub active: ActiveSettings,
-    pub prizes: Option<Source>,
-    pub more_prizes: Option<Source>,
+    pub prizes: Option<ScoreFile>,
+    pub more_prizes: Option<ScoreFile>,
     pub top_hits: usize,
-    pub mrna: Option<Source>,
+    pub mrna: Option<ScoreFile>,
     pub targets: Option<Source>,
+    pub target_weights: Option<Meaning>,
     pub steiner: SteinerSettings,
     pub contrast: bool,
     pub other_edges: bool,
@@ -134,13 +134,13 @@ impl Default for InteractomePage {
             function: FunctionSettings::default(),
             markers: None,
             scores: None,
-            scores_are: ScoreMeaning::default(),
             active: ActiveSettings::default(),
             prizes: None,
             more_prizes: None,
             top_hits: USUAL_HITS,
             mrna: None,
             targets: None,
+            target_weights: None,
             steiner: SteinerSettings::default(),
             contrast: false,
             other_edges: false,
@@ -153,29 +153,6 @@ impl Default for InteractomePage {
 }
 
 impl InteractomePage {
-    /// Takes another network, and lets go of the examples and the names that went with the last.
-    pub fn open(&mut self, origin: Origin, network: Option<Source>) {
-        if network.is_some() && network != self.network {
-            let companions = [
-                &mut self.annotations,
-                &mut self.scores,
-                &mut self.prizes,
-                &mut self.mrna,
-                &mut self.targets,
-                &mut self.sites,
-            ];
-            companions
-                .into_iter()
-                .for_each(|file| drop(file.take_if(|file| file.is_bundled())));
-        }
-        (self.origin, self.network, self.shown) = (origin, network, None);
-        self.reading = NetworkSettings::default();
-        [&mut self.around, &mut self.from, &mut self.to]
-            .into_iter()
-            .for_each(String::clear);
-        self.walk_nodes.clear();
-    }
-
     pub fn has_network(&self) -> bool {
         self.origin != Origin::File || self.network.is_some()
     }
@@ -223,12 +200,7 @@ impl InteractomePage {
     }
 
     fn steiner(&self, network: Input, markers: Option<Markers>) -> Option<Steiner> {
-        let prizes: Vec<Source> = self
-            .prizes
-            .iter()
-            .chain(&self.more_prizes)
-            .cloned()
-            .collect();
+        let prizes = || self.prizes.iter().chain(&self.more_prizes);
         let has_own = network
             .source
             .name
@@ -237,17 +209,23 @@ impl InteractomePage {
             .ends_with(".stp")
             || network.settings.read.format == heatweave_formats::network::NetworkFormat::Stp;
         let has_hits = has_own
-            || !prizes.is_empty()
+            || prizes().next().is_some()
             || markers.is_some()
             || (self.mrna.is_some() && self.targets.is_some());
-        let (mrna, targets) = (self.mrna.clone(), self.targets.clone());
+        let (mrna, targets) = (self.mrna.as_ref(), self.targets.clone());
         has_hits.then(|| Steiner {
             posed: Posed {
                 network,
-                prizes,
-                column: None,
+                prizes: prizes().map(|file| file.source.clone()).collect(),
+                column: prizes()
+                    .map(|file| file.column.clone().unwrap_or_default())
+                    .collect(),
+                scores_are: prizes().map(|file| file.meaning).collect(),
                 top: self.top_hits,
-                mrna,
+                mrna: mrna.map(|file| file.source.clone()),
+                mrna_column: mrna.and_then(|file| file.column.clone()),
+                mrna_scores_are: mrna.map(|file| file.meaning).unwrap_or_default(),
+                target_weights: self.target_weights,
                 targets,
                 markers,
             },
@@ -301,24 +279,21 @@ impl InteractomePage {
                 method: page.annotator,
                 settings: page.function,
             }),
-            View::Active => Study::Active(Active {
-                network: network?,
-                scores: if markers.is_some() {
-                    Source::default()
-                } else {
-                    page.scores?
-                },
-                column: None,
-                // What was said of a file must not turn the p-values of markers into scores.
-                scores_are: if markers.is_some() {
-                    ScoreMeaning::PValues
-                } else {
-                    page.scores_are
-                },
-                settings: page.active,
-                markers,
-                shown,
-            }),
+            View::Active => {
+                let file = match markers {
+                    Some(_) => ScoreFile::default(),
+                    None => page.scores?,
+                };
+                Study::Active(Active {
+                    network: network?,
+                    scores: file.source,
+                    column: file.column,
+                    scores_are: file.meaning,
+                    settings: page.active,
+                    markers,
+                    shown,
+                })
+            }
             View::Steiner => Study::Steiner(self.steiner(network?, markers)?),
             View::Kinases => Study::Kinases(Kinases {
                 network: network?,

@@ -2,10 +2,6 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{
-    Axis, Track,
-    network::{write_graphml, write_sif},
-};
 use heatweave_science::{
     bulk,
     interactome::{
@@ -19,7 +15,7 @@ use heatweave_science::{
 use serde::{Deserialize, Serialize};
 
 use super::Excerpt;
-use crate::{Cell, Printout, Table};
+use crate::{Cell, Table};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -158,47 +154,6 @@ impl Report {
                 report.listings[listing].columns.iter().map(cell).collect()
             },
         )
-    }
-
-    /// The first excerpt as SIF and as GraphML, with its nodes' roles and its edges' weights.
-    pub fn printouts(self: Arc<Self>) -> Option<[Printout; 2]> {
-        self.excerpts.first()?;
-        let print = |name: &str, is_sif: bool| {
-            let report = self.clone();
-            Printout::new(name, (1, 1), move |_, out| {
-                let Excerpt {
-                    members,
-                    links,
-                    directed,
-                    weight_name,
-                    ..
-                } = &report.excerpts[0];
-                let names: Vec<String> = members
-                    .iter()
-                    .map(|member| report.names[member.node as usize].clone())
-                    .collect();
-                let ends: Vec<[u32; 2]> = links.iter().map(|link| link.ends).collect();
-                if is_sif {
-                    return write_sif(out, &names, ends.into_iter().map(|ends| (ends, "pp")));
-                }
-                let roles = members
-                    .iter()
-                    .map(|member| member.role.label.clone())
-                    .collect();
-                let tracks = vec![Track::new("kind", roles)];
-                let values = links.iter().map(|link| link.weight.to_string()).collect();
-                let weights =
-                    (!weight_name.is_empty()).then(|| Track::new(weight_name.clone(), values));
-                write_graphml(
-                    out,
-                    &Axis { names, tracks },
-                    &ends,
-                    weights.as_slice(),
-                    *directed,
-                )
-            })
-        };
-        Some([print("network.sif", true), print("network.graphml", false)])
     }
 
     /// The node that a row of the page's table starts with, if it starts with one.

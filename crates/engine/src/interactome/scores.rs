@@ -1,19 +1,43 @@
 //! A number for each of some genes, from a file or from a test between groups of samples.
 
-use heatweave_formats::network::{Scores, read_scores};
-use heatweave_science::Ordered;
+use std::sync::Arc;
+
+use heatweave_formats::{
+    Topic,
+    network::{ScoreMeaning, ScoreUse, Scores, read_scores},
+};
+use heatweave_science::{Choice, Ordered};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Context, Result, Source, Stage,
+    Context, Error, Result, Source, Stage,
     cluster::{MarkerSettings, Markers, ValueScale},
 };
 
+/// A table of names and numbers, and what the user has said of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ScoreFile {
+    pub source: Source,
+    pub column: Option<String>,
+    pub meaning: ScoreMeaning,
+}
+
+impl From<Source> for ScoreFile {
+    fn from(source: Source) -> Self {
+        Self {
+            source,
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scored {
-    /// With the column to use, if one was chosen.
-    File(Source, Option<String>),
+    File(ScoreFile),
+    /// Which has options of its own.
+    Mrna(ScoreFile),
     Markers(Box<Markers>),
 }
 
@@ -45,7 +69,6 @@ async fn marker_scores(markers: &Markers, context: &Context<'_>) -> Result<Score
     Ok(Scores {
         names,
         values,
-        are_p_values: true,
         ..Scores::default()
     })
 }
@@ -53,9 +76,56 @@ async fn marker_scores(markers: &Markers, context: &Context<'_>) -> Result<Score
 impl Scored {
     pub fn name(&self) -> String {
         match self {
-            Self::File(source, _) => source.name.clone(),
+            Self::File(file) | Self::Mrna(file) => file.source.name.clone(),
             Self::Markers(markers) => format!("the markers of {}", group_of(markers)),
         }
+    }
+
+    /// The name, and whatever the user has said of the numbers.
+    pub fn told(&self) -> String {
+        let (Self::File(file) | Self::Mrna(file)) = self else {
+            return self.name();
+        };
+        let column = file
+            .column
+            .as_ref()
+            .map(|column| format!("column {column}"));
+        let meaning = Some(file.meaning).filter(|meaning| *meaning != ScoreMeaning::Auto);
+        let meaning = meaning.map(|meaning| format!("read as {}", meaning.label().to_lowercase()));
+        match column.into_iter().chain(meaning).join(", ").as_str() {
+            "" => self.name(),
+            said => format!("{} ({said})", self.name()),
+        }
+    }
+
+    /// The options that name the column and its meaning.
+    fn topics(&self) -> [Topic; 2] {
+        match self {
+            Self::Mrna(_) => [Topic::MrnaColumn, Topic::MrnaMeaning],
+            _ => [Topic::ScoreColumn, Topic::ScoreMeaning],
+        }
+    }
+
+    /// The scores and what they mean, which is shown or asked.
+    pub async fn understood(
+        &self,
+        purpose: ScoreUse,
+        context: &Context<'_>,
+    ) -> Result<(Arc<Scores>, ScoreMeaning)> {
+        let scores = context.get(self).await?;
+        let meaning = match self {
+            Self::Markers(_) => ScoreMeaning::PValues,
+            _ if scores.values.is_empty() => ScoreMeaning::Auto,
+            Self::File(file) | Self::Mrna(file) => {
+                let meant = scores.meaning(file.meaning, purpose, self.topics()[1]);
+                let (meaning, guess) =
+                    meant.map_err(|asked| Error::question(&file.source, *asked))?;
+                let guesses = scores.column.clone().into_iter().chain([guess]);
+                guesses.for_each(|guess| context.guess(&file.source, guess));
+                meaning
+            }
+        };
+        Ok((scores, meaning))
     }
 }
 
@@ -65,14 +135,26 @@ impl Stage for Scored {
     async fn run(&self, context: &Context<'_>) -> Result<Scores> {
         match self {
             Self::Markers(markers) => marker_scores(markers, context).await,
-            Self::File(source, column) => {
-                let scores = context
-                    .read_whole(source, |bytes| read_scores(bytes, column.as_deref()))
-                    .await?;
+            Self::File(ScoreFile { source, column, .. })
+            | Self::Mrna(ScoreFile { source, column, .. }) => {
+                let read = |bytes: &[u8]| read_scores(bytes, column.as_deref(), self.topics()[0]);
+                let scores = context.read_whole(source, read).await?;
                 context.pass_on_from(source, &scores.notices);
                 Ok(scores)
             }
         }
+    }
+}
+
+/// How good a hit each number makes, the higher the better. `of_p` does that for a p-value.
+pub fn merit(meaning: ScoreMeaning, of_p: fn(f64) -> f64) -> fn(f64) -> f64 {
+    /// A ratio of 0 is a protein that was not detected, not an infinite change.
+    const LEAST_RATIO: f64 = 1.0 / 1024.0;
+    match meaning {
+        ScoreMeaning::PValues => of_p,
+        ScoreMeaning::Changes => f64::abs,
+        ScoreMeaning::Ratios => |ratio| ratio.max(LEAST_RATIO).log2().abs(),
+        ScoreMeaning::Auto | ScoreMeaning::Scores => |score| score,
     }
 }
 

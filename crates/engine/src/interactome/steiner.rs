@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     excerpt::{Excerpt, Member, Role},
-    hits::{Laid, MRNA, Posed, overlaps},
+    hits::{Laid, MRNA, Posed},
+    overlap::overlaps,
     report::{Listing, Report},
 };
 use crate::{Context, Result, Stage};
@@ -207,6 +208,7 @@ impl Steiner {
             graph: hits.graph.induced(&forest.nodes).0,
             lengths: Vec::new(),
             of_edges: false,
+            least_distance: 0.0,
         };
         Ok(job.traffic(&context.pool.part(1.0..1.0)).await?.betweenness)
     }
@@ -303,7 +305,7 @@ impl Steiner {
                 .join("\n");
         };
         let subject = ", a Steiner forest";
-        let drawn = match self.other_edges {
+        let mut drawn = match self.other_edges {
             true => Excerpt::among(subject, &costed, &forest.nodes, &forest.edges),
             false => Excerpt::new(
                 subject,
@@ -313,6 +315,7 @@ impl Steiner {
                 forest.edges.len(),
             ),
         };
+        drawn.prizes = pick(&hits.prizes, &forest.nodes);
         report
             .excerpts
             .extend((!forest.nodes.is_empty()).then(|| drawn.styled(style)));
@@ -365,7 +368,7 @@ impl Steiner {
             .posed
             .sources()
             .iter()
-            .map(|source| source.name())
+            .map(|source| source.told())
             .collect_vec();
         let hits = if files.is_empty() {
             "the same file".to_owned()

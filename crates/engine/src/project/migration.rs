@@ -6,6 +6,7 @@ use serde_json::Value;
 pub(super) fn from_format_1(project: &mut Value) {
     regulation(project);
     survival(project);
+    interactome(project);
 }
 
 /// Before the setting existed, every probe of a gene was kept.
@@ -46,4 +47,22 @@ fn survival(project: &mut Value) {
     let stated = columns.remove("event_value").filter(Value::is_string);
     let value = stated.or(was_told.then(|| "1".into()));
     columns.insert("event_values".to_owned(), value.into_iter().collect());
+}
+
+/// A file of scores now has its column and its meaning with it.
+fn interactome(project: &mut Value) {
+    let Some(page) = project
+        .get_mut("interactome")
+        .and_then(Value::as_object_mut)
+    else {
+        return;
+    };
+    let mut meaning = page.remove("scores_are");
+    for slot in ["scores", "prizes", "more_prizes", "mrna"] {
+        // It was said of the scores alone.
+        let meaning = meaning.take().unwrap_or("auto".into());
+        if let Some(file) = page.get_mut(slot).filter(|file| !file.is_null()) {
+            *file = serde_json::json!({ "source": file, "meaning": meaning });
+        }
+    }
 }

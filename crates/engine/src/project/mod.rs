@@ -59,6 +59,7 @@ impl Project {
         self.cluster
             .sets_layout
             .answer(heatweave_formats::Topic::SetsLayout, asked, value);
+        self.interactome.answer(asked, value);
     }
 
     pub fn close_datasets(&mut self, is_closed: impl Fn(&Data) -> bool) {

@@ -7,7 +7,7 @@ use std::{
 
 use heatweave_formats::{
     Axis, Track,
-    network::{write_graphml, write_sif},
+    network::{GraphMl, write_graphml, write_sif},
 };
 use heatweave_science::{
     inference::{Edge, InferenceMethod, Ranking, Sign, aracne::Removal},
@@ -202,7 +202,7 @@ impl Inferred {
         tables
     }
 
-    /// The genes of the best edges, and those edges' ends among them.
+    /// The genes of the best edges, with their labels as the one track, and those edges' ends among them.
     fn subnetwork(&self, shown: usize) -> (Axis, Vec<[u32; 2]>) {
         let genes = self.genes(shown);
         let of_genes = |all: &[String]| {
@@ -243,7 +243,11 @@ impl Inferred {
     fn write_sif(&self, shown: usize, out: impl Write) -> io::Result<()> {
         let (nodes, ends) = self.subnetwork(shown);
         let relations = self.best(shown).iter().map(|edge| self.relation(edge));
-        write_sif(out, &nodes.names, ends.into_iter().zip(relations))
+        write_sif(
+            out,
+            &nodes.tracks[0].values,
+            ends.into_iter().zip(relations),
+        )
     }
 
     fn write_graphml(&self, shown: usize, out: impl Write) -> io::Result<()> {
@@ -258,6 +262,15 @@ impl Inferred {
             track("score", &|edge| edge.score.to_string()),
             track("interaction", &|edge| self.relation(edge).to_owned()),
         ];
-        write_graphml(out, &nodes, &ends, &tracks, self.ranking.directed)
+        let strengths = self.best(shown).iter().map(|edge| edge.score.abs().into());
+        let graph = GraphMl {
+            nodes: &nodes,
+            labels: &nodes.tracks[0].values,
+            ends: &ends,
+            strengths: &strengths.collect_vec(),
+            edge_tracks: &tracks,
+            directed: self.ranking.directed,
+        };
+        write_graphml(out, &graph)
     }
 }

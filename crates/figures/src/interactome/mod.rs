@@ -38,6 +38,7 @@ pub fn network(excerpt: &Excerpt, names: &[String]) -> Network {
         weight_name,
         members,
         links,
+        ..
     } = excerpt;
     let largest = members
         .iter()

@@ -82,6 +82,50 @@ fn read_gaf(bytes: &[u8]) -> Result<Vec<GeneSet>> {
     collector.finish()
 }
 
+fn is_plain_word(cell: &str) -> bool {
+    cell.len() > 1 && cell.chars().all(char::is_lowercase)
+}
+
+/// Whether a line is laid out in columns, by tabs or by runs of spaces.
+fn has_gaps(row: &Record) -> bool {
+    ["  ", "\t"]
+        .iter()
+        .any(|gap| row.typed().trim().contains(gap))
+}
+
+/// Whether spaces part the columns, though a function has spaces and commas of its own.
+fn is_typed(sheet: &Sheet) -> bool {
+    let is_spaced = |row: &&Record| {
+        let is_prose = row.typed().starts_with(&format!("{}, ", row.get(0)));
+        row.get(0).contains("  ") || row.get(0).contains(' ') && (row.extent() == 1 || is_prose)
+    };
+    let spaced = sheet.head().iter().filter(is_spaced).count();
+    let is_quoted = sheet.head().iter().any(|row| row.typed().starts_with('"'));
+    !is_quoted && (sheet.separator() == Separator::Space || 2 * spaced > sheet.head().len())
+}
+
+/// A row's cells. The last of a typed line's `width` cells takes all the words that are left.
+fn cells(row: &Record, is_typed: bool, width: usize) -> Vec<&str> {
+    let line = row.typed().trim();
+    // An identifier such as GO:0006281 has no second word.
+    let has_identifier = line
+        .split(' ')
+        .nth(1)
+        .is_some_and(|word| word.contains(':'));
+    match is_typed || row.extent() == 1 && !row.typed().contains(['\t', '"']) {
+        true if has_gaps(row) => {
+            let cells = line.split('\t').flat_map(|part| part.split("  "));
+            cells
+                .map(str::trim)
+                .filter(|cell| !cell.is_empty())
+                .collect()
+        }
+        true if has_identifier => line.split(' ').collect(),
+        true => line.splitn(width, ' ').collect(),
+        false => row.iter().collect(),
+    }
+}
+
 /// Reads the proteins of each function. A protein from GAF comes with its other names after it,
 /// with | between them.
 pub fn read_annotations(bytes: &[u8]) -> Result<Vec<GeneSet>> {
@@ -93,21 +137,39 @@ pub fn read_annotations(bytes: &[u8]) -> Result<Vec<GeneSet>> {
         return read_gaf(bytes);
     }
     let is_function = |heading: &str| among(heading, FUNCTIONS);
-    let is_header =
-        |row: &Record| row.iter().any(heads_names) || row.iter().skip(1).any(is_function);
-    let is_wide = sheet.head().iter().any(|row| row.extent() > 3);
-    if is_wide
-        && !sheet
-            .head()
-            .iter()
-            .take(5)
-            .any(|row| row.iter().take(2).any(heads_names))
-    {
+    let is_typed = is_typed(&sheet);
+    let is_named = |row: &Record| row.iter().take(2).any(heads_names);
+    let rows = || sheet.head().iter();
+    // A function has words such as "repair", where a gene set has symbols.
+    let has_words = |row: &Record| has_gaps(row) || row.iter().skip(2).any(is_plain_word);
+    let is_wide = rows().any(|row| row.extent() > 3) && !(is_typed && rows().any(has_words));
+    if is_wide && !rows().take(5).any(is_named) {
         return read_gene_sets(bytes);
     }
-    sheet.skip_titles()?;
+    if is_typed {
+        sheet.skip_comments()?;
+    } else {
+        sheet.skip_titles()?;
+    }
+    let is_header = |row: &Record| {
+        let cells = cells(row, is_typed, 2);
+        let is_all_headings = row
+            .iter()
+            .take(2)
+            .all(|cell| heads_names(cell) || is_function(cell));
+        is_all_headings
+            || cells.iter().copied().any(heads_names)
+            || cells.into_iter().skip(1).any(is_function)
+    };
     let header = sheet.take_first_if(is_header);
-    let headings = sheet.headings(header.as_ref());
+    let headings = match (&header, is_typed) {
+        (Some(row), true) => cells(row, true, row.len())
+            .into_iter()
+            .map(str::to_owned)
+            .collect(),
+        (None, true) => Vec::new(),
+        (header, false) => sheet.headings(header.as_ref()),
+    };
     let names = headings
         .iter()
         .position(|heading| heads_names(heading))
@@ -119,9 +181,11 @@ pub fn read_annotations(bytes: &[u8]) -> Result<Vec<GeneSet>> {
     let mut collector = Collector::default();
     for row in sheet {
         let row = row?;
-        for function in row.get(functions).split([';', '|']).map(str::trim) {
+        let cells = cells(&row, is_typed, headings.len().max(2));
+        let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
+        for function in cell(functions).split([';', '|']).map(str::trim) {
             if !is_missing_text(function) {
-                collector.add(function, row.get(names).to_owned());
+                collector.add(function, cell(names).to_owned());
             }
         }
     }

@@ -1,11 +1,18 @@
-//! Edge lists, adjacency matrices and SIF.
+//! Edge lists and adjacency matrices.
 
-use heatweave_science::{require, text::some_names};
+use heatweave_science::text::some_names;
 use itertools::Itertools;
 
-use super::{Builder, weights::weight_heading};
+use super::{
+    Builder, NetworkOptions,
+    columns::Columns,
+    meaning::weight_heading,
+    sif,
+    typed::{self, Mender, is_text, is_value},
+};
 use crate::{
-    Error, Names, Record, Result, Sheet, heads_names, is_number, is_word, plain_heading, quoted,
+    Error, Guess, Names, Record, Result, Sheet, Topic, heads_names, is_number, plain_heading,
+    quoted,
     vocabulary::{among, names_summary},
 };
 
@@ -15,8 +22,6 @@ const TARGETS: &str = "target tgt dst dest destination to head end substrate pre
 const ACTORS: &str = "regulator tf kinase parent";
 const NODES: &str = "node protein prot gene interactor participant vertex v name symbol id uniprot item \
     partner preferredname genename genesymbol proteinname orf";
-const RELATIONS: &str = "pp pd pr rc cr gl pm mp ppi interacts interactswith interaction binds activates \
-    inhibits represses regulates phosphorylates";
 
 /// Which end a heading names, if any: "source", "Gene A", "protein2", "target_id".
 pub(super) fn end_named(heading: &str) -> Option<usize> {
@@ -48,15 +53,15 @@ pub(super) fn end_named(heading: &str) -> Option<usize> {
         .position(|&(words, marks)| is_end(words, marks))
 }
 
-fn starts_with_header(rows: &[&Record]) -> bool {
+pub(super) fn starts_with_header(rows: &[&Record]) -> bool {
     let Some((first, body)) = rows.split_first() else {
         return false;
     };
     let below = |column: usize| body.iter().map(move |row| row.get(column));
     // The first row may hold units.
     let numbers_below =
-        |column: usize| below(column).any(is_number) && !below(column).skip(1).any(is_word);
-    let heads_numbers = |column: usize| is_word(first.get(column)) && numbers_below(column);
+        |column: usize| below(column).any(is_value) && !below(column).skip(1).any(is_text);
+    let heads_numbers = |column: usize| is_text(first.get(column)) && numbers_below(column);
     // R's header leaves out the column of row numbers.
     let is_short = heads_numbers(0) && body.iter().all(|row| row.len() == first.len() + 1);
     if first.get(0).is_empty() || is_short || (2..first.len()).any(heads_numbers) {
@@ -73,9 +78,9 @@ fn starts_with_header(rows: &[&Record]) -> bool {
     let recurs = |name: &str| {
         below(0)
             .chain(below(1))
-            .any(|other| is_word(other) && is_like(name, other))
+            .any(|other| is_text(other) && is_like(name, other))
     };
-    let has_weight = (2..first.len()).any(|column| is_number(first.get(column)));
+    let has_weight = (2..first.len()).any(|column| is_value(first.get(column)));
     // Two different roles: SRC and TF are both genes, and both would name a source.
     let role = |(column, cell): (usize, &str)| match cell {
         "a" => Some(0),
@@ -85,45 +90,6 @@ fn starts_with_header(rows: &[&Record]) -> bool {
     let fresh = first.iter().enumerate().filter(|(_, cell)| !recurs(cell));
     let is_named = fresh.filter_map(role).unique().count() >= 2;
     !has_weight && (is_named || (heads_numbers(0) && heads_numbers(1)))
-}
-
-/// Whether the second column holds a few kinds of relation, not names.
-pub(super) fn is_sif(sheet: &Sheet) -> bool {
-    let rows = sheet
-        .head()
-        .iter()
-        .filter(|row| row.extent() > 1 && !row.typed().starts_with('#'));
-    let rows = rows.collect_vec();
-    let column = |at: usize| rows.iter().map(move |row| row.get(at));
-    let known = column(1)
-        .filter(|relation| among(relation, RELATIONS))
-        .count();
-    let relations = column(1).unique().collect_vec();
-    let is_relation = |name: &str| relations.contains(&name);
-    let looks_so = relations.len() < column(2).unique().count().min(50)
-        && column(1).all(is_word)
-        && column(2).all(is_word)
-        && !column(0).chain(column(2)).any(is_relation);
-    (2 * known > rows.len() || looks_so) && !starts_with_header(&rows)
-}
-
-pub(super) fn read_sif(mut sheet: Sheet, builder: &mut Builder) -> Result<()> {
-    sheet.skip_comments()?;
-    let mut row = Record::default();
-    while sheet.read(&mut row)? {
-        if row.extent() == 2 || row.get(0).is_empty() {
-            return Err(Error::on_line(
-                row.line,
-                "SIF needs a name, a relation and then the partners, or one name alone.",
-            ));
-        }
-        builder.node(row.get(0));
-        for partner in row.iter().skip(2).filter(|partner| !partner.is_empty()) {
-            builder.edge(row.get(0), partner)?;
-        }
-    }
-    builder.list.notices = sheet.notices;
-    Ok(())
 }
 
 fn end_columns(sheet: &Sheet, headings: &[String], has_header: bool) -> [usize; 2] {
@@ -140,9 +106,17 @@ fn end_columns(sheet: &Sheet, headings: &[String], has_header: bool) -> [usize; 
         .filter(is_filled)
         .filter(may_name)
         .next_array();
+    let edges = || {
+        sheet
+            .head()
+            .iter()
+            .filter(|row| row.extent() > 2)
+            .collect_vec()
+    };
     match (named(0), named(1), usual) {
         // A column called "source" well after both ends names a database.
         (Some(source), Some(target), _) if source < target + 3 => [source, target],
+        _ if first == 0 && headings.len() > 2 && sif::has_relations(&edges()) => [0, 2],
         (.., usual) => usual.unwrap_or([first, first + 1]),
     }
 }
@@ -152,31 +126,11 @@ fn weight_column(
     headings: &[String],
     ends: [usize; 2],
     wanted: Option<&str>,
-) -> Result<Option<usize>> {
-    if let Some(wanted) = wanted {
-        let named = headings
-            .iter()
-            .position(|heading| plain_heading(heading) == plain_heading(wanted));
-        let numbered = || {
-            wanted
-                .parse::<usize>()
-                .ok()?
-                .checked_sub(1)
-                .filter(|&at| at < headings.len())
-        };
-        let found = named.or_else(numbered);
-        require!(
-            found.is_some(),
-            "The network has no column {}. Its columns are {}.",
-            quoted(wanted),
-            headings.join(", ")
-        );
-        return Ok(found);
-    }
+) -> Result<(Option<usize>, Option<Guess>)> {
     let cells = |column: usize| sheet.head().iter().map(move |row| row.get(column));
     let is_numeric = |&column: &usize| {
-        cells(column).filter(|cell| is_number(cell)).count()
-            > cells(column).filter(|cell| is_word(cell)).count()
+        cells(column).filter(|cell| is_value(cell)).count()
+            > cells(column).filter(|cell| is_text(cell)).count()
     };
     let numeric = (0..headings.len())
         .filter(|column| !ends.contains(column))
@@ -196,10 +150,26 @@ fn weight_column(
             .find(|column| *column > ends[0] && !is_other(column))
             .filter(|&column| headings[column].is_empty() || column <= ends[1] + 1)
     };
-    Ok(ranked.min().map(|(_, column)| column).or_else(unnamed))
+    let likely = match (ranked.min(), unnamed()) {
+        (Some((_, column)), _) => (Some(column), "Its heading is the likeliest."),
+        (None, Some(column)) => (Some(column), "It is the first column of numbers."),
+        (None, None) => (None, "No heading names weights."),
+    };
+    let columns = Columns {
+        topic: Topic::WeightColumn,
+        headings,
+        numeric: numeric.collect(),
+        is_optional: true,
+    };
+    columns.choose(wanted, likely)
 }
 
-pub(super) fn read(mut sheet: Sheet, wanted: Option<&str>, builder: &mut Builder) -> Result<()> {
+pub(super) fn read(
+    mut sheet: Sheet,
+    options: &NetworkOptions,
+    builder: &mut Builder,
+) -> Result<()> {
+    let mender = Mender::new(&mut sheet, starts_with_header);
     sheet.skip_titles()?;
     let is_header = |sheet: &Sheet| starts_with_header(&sheet.head().iter().collect_vec());
     let header = sheet.take_header(Names::Auto, is_header);
@@ -223,20 +193,34 @@ pub(super) fn read(mut sheet: Sheet, wanted: Option<&str>, builder: &mut Builder
             .head()
             .iter()
             .skip(1)
-            .all(|row| !is_word(row.get(ends[1])))
+            .all(|row| !is_text(row.get(ends[1])))
     }) {
         let problem = "is a number, where an edge list has the second name. If this is a table of expression or of scores, open it as that.";
         return Err(row.error(ends[1], &headings[ends[1]], problem));
     }
-    let weights = weight_column(&sheet, &headings, ends, wanted)?;
+    let (weights, guess) =
+        weight_column(&sheet, &headings, ends, options.weight_column.as_deref())?;
+    builder.list.guesses.extend(guess);
+    builder.list.direction_reason = (ends == [0, 2])
+        .then(|| sif::direction_doubt(&sheet, 1))
+        .flatten();
+    let is_percentage = |column| {
+        sheet
+            .head()
+            .iter()
+            .any(|row| row.get(column).ends_with('%'))
+    };
+    // "80" typed beside "90%" is on the same scale.
+    let has_percentages = weights.is_some_and(is_percentage);
     let mark = sheet.decimal(weights.as_slice())?;
     let mut row = Record::default();
     while sheet.read(&mut row)? {
+        mender.mend(&mut row);
         let [source, target] = ends.map(|column| row.get(column));
         let is_units = builder.list.ends.is_empty()
             && !row.has_numbers()
-            && !is_word(source)
-            && !is_word(target);
+            && !is_text(source)
+            && !is_text(target);
         if is_units || (target.is_empty() && names_summary(source)) {
             builder
                 .list
@@ -262,12 +246,15 @@ pub(super) fn read(mut sheet: Sheet, wanted: Option<&str>, builder: &mut Builder
         }
         builder.edge(source, target)?;
         if let Some(column) = weights {
+            let weight = typed::value(&row, column, &headings[column], mark)?;
+            let is_bare = has_percentages && weight > 1.0 && is_number(row.get(column));
             builder
                 .list
                 .weights
-                .push(row.number(column, &headings[column], mark)?);
+                .push(if is_bare { weight / 100.0 } else { weight });
         }
     }
+    builder.list.merge_spellings(options.letter_case);
     describe(&headings, ends, weights, builder);
     Ok(())
 }
@@ -276,7 +263,11 @@ pub(super) fn read(mut sheet: Sheet, wanted: Option<&str>, builder: &mut Builder
 fn describe(headings: &[String], ends: [usize; 2], weights: Option<usize>, builder: &mut Builder) {
     let list = &mut builder.list;
     list.directed = among(&headings[ends[0]], ACTORS);
-    list.meaning = weights.and_then(|column| weight_heading(&headings[column])?.1);
+    if list.directed {
+        let heading = quoted(&headings[ends[0]]);
+        list.direction_reason = Some(format!("The first names are headed {heading}."));
+    }
+    list.weight_heading = weights.map_or(String::new(), |column| headings[column].clone());
     let name = |column: usize| crate::table::heading_or_number(&headings[column], column);
     let is_unused = |&column: &usize| !ends.contains(&column) && Some(column) != weights;
     let unused = (ends[0].min(ends[1])..headings.len())
@@ -297,7 +288,7 @@ fn describe(headings: &[String], ends: [usize; 2], weights: Option<usize>, build
     let bare = |name: &String| {
         Some(
             name.split_once('.')
-                .filter(|(species, rest)| is_number(species) && is_word(rest))?
+                .filter(|(species, rest)| is_number(species) && is_text(rest))?
                 .1
                 .to_owned(),
         )
@@ -322,7 +313,7 @@ fn read_matrix(sheet: Sheet, headings: &[String], builder: &mut Builder) -> Resu
             }
         }
     }
-    builder.list.meaning = Some(heatweave_science::interactome::Meaning::Strength);
+    builder.list.is_matrix = true;
     builder
         .list
         .notices

@@ -2,25 +2,36 @@
 //! their nodes.
 
 mod annotations;
+mod columns;
 mod edge_table;
 mod evidence;
 mod experiments;
 mod graphml;
+mod meaning;
+mod p_values;
+mod score_meaning;
 mod scores;
+mod sif;
+mod spelling;
 mod stp;
+mod typed;
 mod weights;
 mod write;
 
-use std::collections::HashMap;
-
 pub use annotations::read_annotations;
 pub use evidence::{Evidence, KinaseFamily, Site, read_evidence, read_families, read_sites};
+pub use experiments::InteractionKind;
+use foldhash::HashMap;
 use heatweave_science::{bulk, choice, interactome::Meaning, require};
+pub use p_values::SIGNIFICANT;
+pub use score_meaning::{ScoreMeaning, ScoreUse};
 pub use scores::{Scores, read_scores};
 use serde::{Deserialize, Serialize};
-pub use write::{write_graphml, write_sif};
+pub use spelling::LetterCase;
+pub use write::{GraphMl, write_graphml, write_sif};
 
-use crate::{Axis, Decimal, Error, ReadOptions, Result, Separator, Sheet, Track, limits};
+use self::experiments::{biogrid, mitab};
+use crate::{Axis, Decimal, Error, Guess, ReadOptions, Result, Separator, Sheet, Track, limits};
 
 choice! {
     pub enum NetworkFormat {
@@ -41,12 +52,21 @@ pub struct NetworkOptions {
     /// The network's format
     #[arg(long, value_enum, default_value_t)]
     pub format: NetworkFormat,
-    /// The column or GraphML attribute that holds the weights [default: going by its name]
+    /// The column or GraphML attribute that holds the weights, or none [default: going by its name]
     #[arg(long)]
     pub weight_column: Option<String>,
     /// The decimal mark
     #[arg(long, value_enum, default_value_t)]
     pub decimal: Decimal,
+    /// Whether Tp53 and TP53 are one node [default: they are, unless an edge joins two such names]
+    #[arg(long, value_enum)]
+    pub letter_case: Option<LetterCase>,
+    /// The species to keep of BioGRID or PSI-MITAB, such as 9606 [default: all, kept apart]
+    #[arg(long, value_name = "TAXON")]
+    pub species: Option<String>,
+    /// The interactions to keep of BioGRID or PSI-MITAB [default: physical]
+    #[arg(long, value_enum)]
+    pub interactions: Option<InteractionKind>,
 }
 
 /// A network as its file has it, with any loops and repeats.
@@ -60,13 +80,19 @@ pub struct EdgeList {
     /// One for each edge, NaN where it is missing; or none at all.
     #[serde(with = "bulk")]
     pub weights: Vec<f64>,
-    /// What the weights' heading or the format says that they are, if anything.
+    /// What the weights are, where the format leaves no doubt.
     pub meaning: Option<Meaning>,
+    /// Empty if they have none.
+    pub weight_heading: String,
+    pub is_matrix: bool,
     pub directed: bool,
+    /// Why, unless nothing in the file hints at a direction.
+    pub direction_reason: Option<String>,
     /// Only an STP file has these: one for each node, infinite for one that must be joined.
     #[serde(with = "bulk")]
     pub prizes: Vec<f64>,
     pub notices: Vec<String>,
+    pub guesses: Vec<Guess>,
 }
 
 /// Numbers the nodes as they come.
@@ -137,11 +163,11 @@ fn detect(sheet: &Sheet) -> NetworkFormat {
         || sheet.head().iter().any(starts_section)
     {
         NetworkFormat::Stp
-    } else if sheet.head().iter().any(experiments::is_biogrid_header) {
+    } else if sheet.head().iter().any(biogrid::is_header) {
         NetworkFormat::BioGrid
-    } else if sheet.head().iter().any(experiments::is_mitab) {
+    } else if sheet.head().iter().any(mitab::is_row) {
         NetworkFormat::Mitab
-    } else if edge_table::is_sif(sheet) {
+    } else if sif::is_sif(sheet) {
         NetworkFormat::Sif
     } else {
         NetworkFormat::Table
@@ -150,28 +176,31 @@ fn detect(sheet: &Sheet) -> NetworkFormat {
 
 /// Reads a network, gzipped or not.
 pub fn read_network(bytes: &[u8], options: &NetworkOptions) -> Result<EdgeList> {
-    let mut reading = ReadOptions {
-        decimal: options.decimal,
-        ..ReadOptions::default()
-    };
-    let mut sheet = Sheet::open(bytes, &reading)?;
+    let mut sheet = typed::open(bytes, options.decimal)?;
     // Lines of different lengths, as in SIF, look like one column of sentences.
     if sheet.head().iter().all(|row| row.extent() < 2) {
-        reading.separator = Separator::Space;
+        let reading = ReadOptions {
+            separator: Separator::Space,
+            decimal: options.decimal,
+            ..ReadOptions::default()
+        };
         sheet = Sheet::open(bytes, &reading)?;
     }
     let format = match options.format {
         NetworkFormat::Auto => detect(&sheet),
         chosen => chosen,
     };
-    let column = options.weight_column.as_deref();
     let mut builder = Builder::default();
     match format {
-        NetworkFormat::Auto | NetworkFormat::Table => edge_table::read(sheet, column, &mut builder),
-        NetworkFormat::Sif => edge_table::read_sif(sheet, &mut builder),
-        NetworkFormat::GraphMl => graphml::read(bytes, column, &mut builder),
-        NetworkFormat::BioGrid => experiments::read_biogrid(sheet, &mut builder),
-        NetworkFormat::Mitab => experiments::read_mitab(sheet, &mut builder),
+        NetworkFormat::Auto | NetworkFormat::Table => {
+            edge_table::read(sheet, options, &mut builder)
+        }
+        NetworkFormat::Sif => sif::read(sheet, options, &mut builder),
+        NetworkFormat::GraphMl => {
+            graphml::read(bytes, options.weight_column.as_deref(), &mut builder)
+        }
+        NetworkFormat::BioGrid => biogrid::read(sheet, options, &mut builder),
+        NetworkFormat::Mitab => mitab::read(sheet, options, &mut builder),
         NetworkFormat::Stp => stp::read(bytes, &mut builder),
     }?;
     require!(

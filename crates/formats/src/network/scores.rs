@@ -4,18 +4,15 @@ use heatweave_science::require;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    ReadOptions, Record, Result, Sheet, heads_names, is_number, is_word, plain_heading, quoted,
-    read_gene_list, vocabulary::among,
+use super::{
+    columns::Columns,
+    p_values::Likeness,
+    score_meaning::Heading,
+    typed::{self, Mender, is_text, is_value},
 };
-
-/// Headings of the column to use, the surest first.
-const HEADINGS: [&str; 4] = [
-    "prize prizes score scores z zscore",
-    "p pval pvalue pvalues",
-    "padj adjpval fdr q qvalue",
-    "logfc log2fc log2foldchange foldchange",
-];
+use crate::{
+    Decimal, Guess, Record, Result, Sheet, Topic, heads_names, read_gene_list, vocabulary::among,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scores {
@@ -24,20 +21,53 @@ pub struct Scores {
     pub values: Vec<f64>,
     /// Each name's kind of data, from a column such as "type"; or none at all.
     pub kinds: Vec<String>,
-    /// Whether the values' heading calls them p-values or false discovery rates.
-    pub are_p_values: bool,
+    /// That of the values; empty if they have none.
+    pub heading: String,
+    /// Which column they are from, if there was a choice.
+    pub column: Option<Guess>,
     pub notices: Vec<String>,
 }
 
-/// Reads a table of names and numbers or, if it has no numbers, a list of names.
-pub fn read_scores(bytes: &[u8], wanted: Option<&str>) -> Result<Scores> {
-    let mut sheet = Sheet::open(bytes, &ReadOptions::default())?;
+/// The column to use unless another is wanted, and why.
+fn likeliest(sheet: &Sheet, columns: &Columns, names: usize) -> (Option<usize>, &'static str) {
+    const REASONS: [&str; 4] = [
+        "Its heading is the likeliest.",
+        "Its numbers look like p-values.",
+        "No heading says more, and it is the first column of fractions.",
+        "No heading says more, and it is the first column of numbers.",
+    ];
+    let rank = |&column: &usize| {
+        let value = |row| typed::value(row, column, "", Decimal::Auto).ok();
+        let values = sheet.head().iter().filter_map(value).collect_vec();
+        let heading = Heading::of(&columns.headings[column]);
+        // Whole numbers may be identifiers or ranks.
+        let reason = match heading {
+            Heading::Other if Likeness::of(&values) == Likeness::Strong => 1,
+            Heading::Other if values.iter().any(|value| value.fract().abs() > 0.0) => 2,
+            Heading::Other => 3,
+            _ => 0,
+        };
+        (reason, heading as u8, column < names, column)
+    };
+    let best = columns.numeric.iter().map(rank).min();
+    best.map_or((None, ""), |(reason, .., column)| {
+        (Some(column), REASONS[reason])
+    })
+}
+
+/// Reads a table of names and numbers or, if it has no numbers, a list of names. `topic` is the
+/// option that names the `wanted` column.
+pub fn read_scores(bytes: &[u8], wanted: Option<&str>, topic: Topic) -> Result<Scores> {
+    let mut sheet = typed::open(bytes, Decimal::Auto)?;
+    let is_header = |row: &&Record| !row.iter().any(is_value) && row.iter().skip(1).any(is_text);
+    let mender = Mender::new(&mut sheet, |rows| rows.first().is_some_and(is_header));
     sheet.skip_titles()?;
     let has_value = |row: &Record| {
-        row.iter().skip(1).any(is_number) || (row.get(0).contains('.') && is_number(row.get(0)))
+        row.iter().skip(1).any(is_value) || (row.get(0).contains('.') && is_value(row.get(0)))
     };
-    let heads_values =
-        |row: &Record| row.extent() > 1 && HEADINGS.iter().any(|words| among(row.get(0), words));
+    let heads_values = |row: &Record| {
+        row.extent() > 1 && Heading::of(row.get(0)) != Heading::Other && row.iter().any(heads_names)
+    };
     if !sheet.head().iter().any(has_value) && !sheet.head().front().is_some_and(heads_values) {
         let names = read_gene_list(bytes)?;
         require!(
@@ -49,7 +79,6 @@ pub fn read_scores(bytes: &[u8], wanted: Option<&str>) -> Result<Scores> {
             ..Scores::default()
         });
     }
-    let is_header = |row: &&Record| !row.has_numbers() && row.iter().skip(1).any(is_word);
     // Of several such rows, the others name groups of columns or give units.
     let above = sheet.head().iter().take(2).take_while(is_header).count();
     let mut above: Vec<Record> = (0..above).filter_map(|_| sheet.remove(0)).collect();
@@ -61,64 +90,51 @@ pub fn read_scores(bytes: &[u8], wanted: Option<&str>) -> Result<Scores> {
             .map(|row| format!("Set aside line {}, which has no number.", row.line)),
     );
     let headings = sheet.headings(header.as_ref());
-    let is_numeric = |column: &usize| sheet.head().iter().any(|row| is_number(row.get(*column)));
+    let is_numeric = |column: &usize| sheet.head().iter().any(|row| is_value(row.get(*column)));
     let is_counting =
         header.is_some() && headings[0].is_empty() && is_numeric(&0) && !is_numeric(&1);
     let named = headings.iter().position(|heading| heads_names(heading));
     let is_reversed = sheet
         .head()
         .iter()
-        .all(|row| is_number(row.get(0)) && is_word(row.get(1)));
+        .all(|row| is_value(row.get(0)) && is_text(row.get(1)));
     let names = named.unwrap_or(usize::from(is_counting || is_reversed));
     let numeric = (0..headings.len())
         .filter(|&column| column != names && !(column == 0 && is_counting))
         .filter(is_numeric);
-    let rank = |column: usize| {
-        HEADINGS
-            .iter()
-            .position(|words| among(&headings[column], words))
+    let columns = Columns {
+        topic,
+        headings: &headings,
+        numeric: numeric.collect(),
+        is_optional: false,
     };
-    let values = match wanted {
-        Some(wanted) => headings
-            .iter()
-            .position(|heading| plain_heading(heading) == plain_heading(wanted)),
-        None => numeric
-            .clone()
-            .min_by_key(|&column| (rank(column).unwrap_or(HEADINGS.len()), column < names)),
-    };
+    let (values, column) = columns.choose(wanted, likeliest(&sheet, &columns, names))?;
     let Some(values) = values else {
-        let (wanted, all) = (
-            quoted(wanted.unwrap_or("score")),
-            headings.iter().join(", "),
-        );
         return Err(crate::Error::Invalid(format!(
-            "The table has no column {wanted}. Its columns are {all}."
+            "The table has no column of numbers beside its names. Its columns are {}.",
+            headings.iter().join(", ")
         )));
     };
     let kinds = headings
         .iter()
         .position(|heading| among(heading, "type kind datatype omic layer"));
     let mut scores = Scores {
-        are_p_values: matches!(rank(values), Some(1 | 2)),
+        heading: headings[values].clone(),
+        column,
         notices: sheet.notices.clone(),
         ..Scores::default()
     };
-    if numeric.count() > 1 {
-        let name = crate::table::heading_or_number(&headings[values], values);
-        scores
-            .notices
-            .push(format!("Took the numbers from {}.", quoted(&name)));
-    }
     let mark = sheet.decimal(&[values])?;
     for row in sheet {
-        let row = row?;
+        let mut row = row?;
+        mender.mend(&mut row);
         if row.extent() > headings.len() {
             return Err(row.ragged(headings.len()));
         }
         scores.names.push(row.get(names).to_owned());
         scores
             .values
-            .push(row.number(values, &headings[values], mark)?);
+            .push(typed::value(&row, values, &headings[values], mark)?);
         scores
             .kinds
             .extend(kinds.map(|column| row.get(column).to_owned()));

@@ -34,32 +34,52 @@ fn xml(text: &str) -> String {
     .into_owned()
 }
 
-/// Writes nodes and edges with their tracks as attributes, numeric where all values are numbers.
-pub fn write_graphml(
-    mut out: impl Write,
-    nodes: &Axis,
-    ends: &[[u32; 2]],
-    edge_tracks: &[Track],
-    directed: bool,
-) -> io::Result<()> {
+fn attribute_type(track: &Track) -> &'static str {
+    let is_truth = |value: &String| matches!(value.as_str(), "true" | "false");
+    match track.values.iter().all(String::is_empty) {
+        false if track.values.iter().all(is_truth) => "boolean",
+        false if track.numbers().is_some() => "double",
+        _ => "string",
+    }
+}
+
+/// What [`write_graphml`] writes. The tracks become attributes, typed by their values.
+pub struct GraphMl<'a> {
+    pub nodes: &'a Axis,
+    /// The names on screen.
+    pub labels: &'a [String],
+    pub ends: &'a [[u32; 2]],
+    /// Gephi's `weight`: the higher, the closer an edge's ends.
+    pub strengths: &'a [f64],
+    pub edge_tracks: &'a [Track],
+    pub directed: bool,
+}
+
+pub fn write_graphml(mut out: impl Write, graph: &GraphMl) -> io::Result<()> {
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(
         out,
         r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#
     )?;
-    writeln!(
-        out,
-        r#"  <key id="name" for="node" attr.name="name" attr.type="string"/>"#
-    )?;
-    for (domain, tracks) in [("node", &nodes.tracks[..]), ("edge", edge_tracks)] {
+    let mut key = |id: &str, domain: &str, name: &str, kind: &str| {
+        writeln!(
+            out,
+            r#"  <key id="{id}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>"#
+        )
+    };
+    key("name", "node", "name", "string")?;
+    key("label", "node", "label", "string")?;
+    key("weight", "edge", "weight", "double")?;
+    for (domain, tracks) in [
+        ("node", &graph.nodes.tracks[..]),
+        ("edge", graph.edge_tracks),
+    ] {
         for (number, track) in tracks.iter().enumerate() {
-            let (name, kind) = (
-                xml(&track.name),
-                track.numbers().map_or("string", |_| "double"),
-            );
-            writeln!(
-                out,
-                r#"  <key id="{domain}{number}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>"#
+            key(
+                &format!("{domain}{number}"),
+                domain,
+                &xml(&track.name),
+                attribute_type(track),
             )?;
         }
     }
@@ -76,20 +96,24 @@ pub fn write_graphml(
     writeln!(
         out,
         r#"  <graph edgedefault="{}directed">"#,
-        if directed { "" } else { "un" }
+        if graph.directed { "" } else { "un" }
     )?;
-    for (node, name) in nodes.names.iter().enumerate() {
-        let (name, data) = (xml(name), data("node", &nodes.tracks, node));
+    for (node, (name, label)) in graph.nodes.names.iter().zip(graph.labels).enumerate() {
+        let (name, label, data) = (
+            xml(name),
+            xml(label),
+            data("node", &graph.nodes.tracks, node),
+        );
         writeln!(
             out,
-            r#"    <node id="n{node}"><data key="name">{name}</data>{data}</node>"#
+            r#"    <node id="n{node}"><data key="name">{name}</data><data key="label">{label}</data>{data}</node>"#
         )?;
     }
-    for (edge, [source, target]) in ends.iter().enumerate() {
-        let data = data("edge", edge_tracks, edge);
+    for (edge, ([source, target], weight)) in graph.ends.iter().zip(graph.strengths).enumerate() {
+        let data = data("edge", graph.edge_tracks, edge);
         writeln!(
             out,
-            r#"    <edge source="n{source}" target="n{target}">{data}</edge>"#
+            r#"    <edge source="n{source}" target="n{target}"><data key="weight">{weight}</data>{data}</edge>"#
         )?;
     }
     writeln!(out, "  </graph>\n</graphml>")

@@ -161,6 +161,10 @@ impl<'a> Sheet<'a> {
         &self.head
     }
 
+    pub(crate) fn head_mut(&mut self) -> impl Iterator<Item = &mut Record> {
+        self.head.iter_mut()
+    }
+
     /// Takes a row out of the head.
     pub(crate) fn remove(&mut self, row: usize) -> Option<Record> {
         self.head.remove(row)

@@ -145,6 +145,17 @@ impl Record {
         )
     }
 
+    /// The same line, split by another separator than its file's.
+    pub(crate) fn split_by(&self, separator: Separator) -> Self {
+        let mut row = Self {
+            line: self.line,
+            text: self.typed().to_owned(),
+            ..Self::default()
+        };
+        row.split(separator, Quotes::WithinLine);
+        row
+    }
+
     /// Splits `text` into cells. False if a quoted cell runs on into the next line.
     pub(super) fn split(&mut self, separator: Separator, quotes: Quotes) -> bool {
         self.split_first(limits::COLUMNS + 1, separator, quotes)

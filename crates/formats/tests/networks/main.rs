@@ -1,12 +1,15 @@
 //! Networks as people save them, and what is known about their nodes.
 
+mod meanings;
 mod nodes;
 
 use heatweave_formats::{
-    Axis, Lookup, Track,
-    network::{EdgeList, NetworkFormat, NetworkOptions, read_network, write_graphml, write_sif},
+    Axis, Lookup, Topic, Track,
+    network::{
+        EdgeList, GraphMl, NetworkFormat, NetworkOptions, read_network, write_graphml, write_sif,
+    },
 };
-use heatweave_science::interactome::{Meaning, paths::shortest_path};
+use heatweave_science::interactome::{Meaning, Weighted, paths::shortest_path};
 
 fn read(text: &str) -> EdgeList {
     read_network(text.as_bytes(), &NetworkOptions::default())
@@ -15,9 +18,21 @@ fn read(text: &str) -> EdgeList {
 
 fn refusal(text: &str) -> String {
     let list = read_network(text.as_bytes(), &NetworkOptions::default());
-    list.and_then(|list| list.weighted(None, false, &mut Vec::new()))
-        .unwrap_err()
-        .to_string()
+    list.and_then(|list| {
+        list.weight_meaning(None, Topic::Weights)
+            .map_err(|asked| (*asked).into())
+    })
+    .unwrap_err()
+    .to_string()
+}
+
+/// None where that is a question.
+fn meaning(list: &EdgeList) -> Option<Meaning> {
+    Some(list.weight_meaning(None, Topic::Weights).ok()?.0)
+}
+
+fn weighted(list: &EdgeList, notices: &mut Vec<String>) -> Weighted {
+    list.weighted(meaning(list).unwrap(), false, notices)
 }
 
 fn edges(list: &EdgeList) -> String {
@@ -49,7 +64,7 @@ fn every_spelling_of_an_edge_list_reads_the_same() {
             ("A-B B-C", &[0.9, 0.25][..]),
             "{text}"
         );
-        assert_eq!(list.likely_meaning(), Meaning::Confidence);
+        assert_eq!(meaning(&list), Some(Meaning::Confidence));
     }
 }
 
@@ -81,7 +96,7 @@ fn string_scores_give_the_same_path_with_loops_and_repeats() {
     for more in ["", "B A 900\nA A 999\n"] {
         let mut notices = Vec::new();
         let list = read(&format!("A B 900\nB C 900\nA C 400\n{more}"));
-        let network = list.weighted(None, false, &mut notices).unwrap();
+        let network = weighted(&list, &mut notices);
         let path = shortest_path(&network.graph, &network.lengths(), 0, 2).unwrap();
         assert_eq!(path.nodes, [0, 1, 2]);
         assert!((path.length - 0.210721).abs() < 1e-6);
@@ -92,12 +107,10 @@ fn string_scores_give_the_same_path_with_loops_and_repeats() {
 #[test]
 fn odd_weights_are_reported_or_refused() {
     let mut notices = Vec::new();
-    let network = read("A,B,1.018\nB,C,0.5\nC,D,\nD,E,0\n")
-        .weighted(None, false, &mut notices)
-        .unwrap();
+    let network = weighted(&read("A,B,1.018\nB,C,0.5\nC,D,\nD,E,0\n"), &mut notices);
     assert_eq!((network.weights, notices.len()), (vec![1.0, 0.5, 0.75], 3));
-    assert_eq!(read("a,b,cost\nP,Q,0.5\n").likely_meaning(), Meaning::Cost);
-    assert_eq!(read("P,Q,7.5\n").likely_meaning(), Meaning::Plain);
+    assert_eq!(meaning(&read("a,b,cost\nP,Q,0.5\n")), Some(Meaning::Cost));
+    assert_eq!(meaning(&read("P,Q,7.5\n")), Some(Meaning::Plain));
     assert!(refusal("A B 0.5\nB C -0.3\n").contains("B–C has the negative weight -0.3"));
     assert!(refusal("A B 0.5\nB C 0.7\nC D high\n").starts_with("Line 3, column 3"));
     assert!(refusal("gene s1 s2\nTP53 1.5 2.5\nMYC 0.5 1.5\n").contains("table of expression"));
@@ -126,25 +139,26 @@ fn what_is_written_reads_back() {
     let cost = Track::new("cost", vec!["0.5".to_owned(), "2".to_owned()]);
     let (mut sif, mut graphml) = (Vec::new(), Vec::new());
     write_sif(&mut sif, &names, ends.map(|ends| (ends, "pp"))).unwrap();
-    write_graphml(
-        &mut graphml,
-        &Axis {
+    let graph = GraphMl {
+        nodes: &Axis {
             names: names.clone(),
             tracks: Vec::new(),
         },
-        &ends,
-        &[cost],
-        true,
-    )
-    .unwrap();
+        labels: &names,
+        ends: &ends,
+        strengths: &[0.7, 0.4],
+        edge_tracks: &[cost],
+        directed: true,
+    };
+    write_graphml(&mut graphml, &graph).unwrap();
     let [sif, graphml] = [sif, graphml].map(|bytes| String::from_utf8(bytes).unwrap());
     for list in [read(&sif), read(&graphml)] {
         assert_eq!((&list.nodes.names, &list.ends[..]), (&names, &ends[..]));
     }
     let list = read(&graphml);
     assert_eq!(
-        (list.weights, list.meaning, list.directed),
-        (vec![0.5, 2.0], Some(Meaning::Cost), true)
+        (meaning(&list), list.weights, list.directed),
+        (Some(Meaning::Cost), vec![0.5, 2.0], true)
     );
     assert!(refusal(&graphml[..graphml.len() - 22]).contains("cut short"));
 }

@@ -1,6 +1,13 @@
-use heatweave_formats::network::{
-    read_annotations, read_evidence, read_families, read_scores, read_sites,
+use heatweave_formats::{
+    Result, Topic,
+    network::{
+        ScoreMeaning, ScoreUse, Scores, read_annotations, read_evidence, read_families, read_sites,
+    },
 };
+
+fn read_scores(bytes: &[u8], wanted: Option<&str>) -> Result<Scores> {
+    heatweave_formats::network::read_scores(bytes, wanted, Topic::ScoreColumn)
+}
 
 #[test]
 fn scores_come_from_the_likeliest_column() {
@@ -14,10 +21,20 @@ fn scores_come_from_the_likeliest_column() {
         ("prize,gene\n0.5,A\n0.25,B\n", false),
         ("gene,,prize\n,,(log)\nA,,0.5\nB,,0.25\n", false),
         (",gene,score\n0,A,0.5\n1,B,0.25\n", false),
+        ("gene,entrez,Wert\nA,7157,0.5\nB,472,0.25\n", false),
+        ("gene,log2FC,Adjusted p-value\nA,1,0.5\nB,2,0.25\n", true),
+        ("gene\tprize\nA\t0.5\nB 0.25\n", false),
     ] {
         let scores = read_scores(text.as_bytes(), None).unwrap();
+        let (meaning, _) = scores
+            .meaning(ScoreMeaning::Auto, ScoreUse::Prizes, Topic::ScoreMeaning)
+            .unwrap();
         assert_eq!(
-            (scores.names.join(" "), scores.values, scores.are_p_values),
+            (
+                scores.names.join(" "),
+                scores.values,
+                meaning == ScoreMeaning::PValues
+            ),
             ("A B".to_owned(), vec![0.5, 0.25], are_p_values)
         );
     }
@@ -60,6 +77,30 @@ fn annotations_come_as_a_table_as_gmt_or_as_gaf() {
             .map(|set| format!("{} {}", set.name, set.genes.join(" ")))
             .collect();
         assert_eq!(sets, ["GO:1 A B", "GO:2 B"], "{text}");
+    }
+}
+
+#[test]
+fn a_typed_function_keeps_all_its_words() {
+    for function in [
+        "DNA repair",
+        "cell cycle",
+        "DNA damage response",
+        "transcription, DNA-templated",
+    ] {
+        for header in ["", "gene function\n"] {
+            for [first, second] in [["  "; 2], [" "; 2], ["\t"; 2], ["\t", " "]] {
+                let text = format!(
+                    "{header}TP53{first}{function}\nMDM2{second}{function}\nATM{first}{function}\n"
+                );
+                let sets = read_annotations(text.as_bytes()).unwrap();
+                let sets: Vec<_> = sets
+                    .iter()
+                    .map(|set| (&*set.name, set.genes.join(" ")))
+                    .collect();
+                assert_eq!(sets, [(function, "TP53 MDM2 ATM".to_owned())], "{text}");
+            }
+        }
     }
 }
 

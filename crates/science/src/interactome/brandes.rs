@@ -71,6 +71,8 @@ pub struct Brandes {
     #[serde(with = "bulk")]
     pub lengths: Vec<f64>,
     pub of_edges: bool,
+    /// Added to each distance that is measured by lengths, in [`Reach`].
+    pub least_distance: f64,
 }
 
 /// The rough time for one source.
@@ -122,7 +124,7 @@ impl Brandes {
             for &node in &order {
                 let distance = search.distances[node as usize];
                 if node as usize != source {
-                    reach.add(1, distance);
+                    reach.add(1, self.least_distance + distance);
                 }
                 for (next, edge) in adjacency.arcs(node) {
                     let best = search.distances[next as usize];

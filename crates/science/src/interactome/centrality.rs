@@ -1,9 +1,10 @@
-//! Six measures of how central a node is, unnormalised as in igraph.
+//! Six measures of how central a node is, unnormalised as in igraph. Closeness is scaled by the
+//! share of nodes within reach (Wasserman and Faust 1994), as in networkx.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Graph,
+    Graph, Weighted,
     brandes::{Brandes, nanoseconds_a_source},
     weights::positive_median,
 };
@@ -19,7 +20,7 @@ choice! {
     pub enum Centrality {
         Betweenness("betweenness", "Betweenness", "How many of the shortest paths between other proteins pass through this one. It finds bottlenecks."),
         Degree("degree", "Degree", "The number of partners. Well-studied proteins have more, partly because people looked."),
-        Closeness("closeness", "Closeness", "One over the mean distance to the proteins within reach. It flatters small components."),
+        Closeness("closeness", "Closeness", "One over the mean distance to the proteins within reach, times the share of all proteins that they are."),
         Harmonic("harmonic", "Harmonic", "The sum of one over the distance to every other protein, which stays fair across components."),
         Eigenvector("eigenvector", "Eigenvector", "High for the partners of other high scorers. It favours the densest region."),
         PageRank("pagerank", "PageRank", "The share of its time that a random walker, who sometimes jumps anywhere, spends here."),
@@ -28,7 +29,7 @@ choice! {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Centralities {
-    /// In the order of [`Centrality`]. Closeness is NaN for a node that reaches no other.
+    /// In the order of [`Centrality`].
     values: [Vec<f64>; 6],
     /// False if the eigenvector was still changing when the rounds ran out.
     pub converged: bool,
@@ -60,23 +61,53 @@ pub fn centrality_seconds(graph: &Graph, weighted: bool) -> f64 {
         / 1e9
 }
 
-/// With `weights`, which are each edge's length and strength, or else by counting steps.
+/// Each edge's length and strength.
+pub struct EdgeWeights {
+    pub lengths: Vec<f64>,
+    pub strengths: Vec<f64>,
+    /// Closeness and harmonic centrality divide by distances, and add this to each.
+    pub least_distance: f64,
+}
+
+impl EdgeWeights {
+    /// A certain path is one step long, and where some edge is free, a free path is a typical edge.
+    pub fn of(network: &Weighted) -> Self {
+        let lengths = network.lengths();
+        let least_distance = match network.is_probable() {
+            true => 1.0,
+            false if lengths.contains(&0.0) => positive_median(&lengths),
+            false => 0.0,
+        };
+        Self {
+            lengths,
+            strengths: network.strengths(),
+            least_distance,
+        }
+    }
+}
+
+/// With `weights`, or else by counting steps.
 pub async fn centralities(
     graph: &Graph,
-    weights: Option<(&[f64], &[f64])>,
+    weights: Option<&EdgeWeights>,
     pool: &Pool,
 ) -> Result<Centralities> {
     let ones = vec![1.0; graph.ends().len()];
-    let (lengths, strengths) = weights.unwrap_or((&[], &ones));
+    let (lengths, strengths) =
+        weights.map_or((&[][..], &ones), |own| (&own.lengths, &own.strengths));
     let shortest = SHORTEST * positive_median(lengths);
     let job = Brandes {
         graph: graph.clone(),
         lengths: lengths.iter().map(|length| length.max(shortest)).collect(),
         of_edges: false,
+        least_distance: weights.map_or(0.0, |own| own.least_distance),
     };
     let traffic = job.traffic(&pool.part(0.0..0.96)).await?;
     let reach = traffic.reach.iter();
-    let closeness = reach.clone().map(|far| far.nodes as f64 / far.distances);
+    let closeness = reach.clone().map(|far| match far.nodes as f64 {
+        0.0 => 0.0,
+        reached => reached / far.distances * reached / (graph.nodes() - 1) as f64,
+    });
     let (eigenvector, converged) = eigenvector(graph, strengths, &pool.part(0.96..0.98)).await?;
     let values = [
         traffic.betweenness,

@@ -74,6 +74,7 @@ impl<'a> GirvanNewman<'a> {
             graph: graph.clone(),
             lengths: Vec::new(),
             of_edges: true,
+            least_distance: 0.0,
         };
         Ok(Self {
             graph,
@@ -105,6 +106,7 @@ impl<'a> GirvanNewman<'a> {
             graph,
             lengths: Vec::new(),
             of_edges: true,
+            least_distance: 0.0,
         };
         for (edge, value) in edges.into_iter().zip(job.traffic(pool).await?.betweenness) {
             self.betweenness[edge as usize] = value;

@@ -11,6 +11,7 @@ pub mod kinases;
 pub mod mcl;
 pub mod miscore;
 pub mod paths;
+mod psi_mi;
 pub mod steiner;
 pub mod weights;
 

@@ -5,22 +5,23 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Graph;
-use crate::{bulk, choice, summary::median};
+use crate::{bulk, choice, enrichment::surprise, summary::median};
 
 choice! {
     pub enum Meaning {
         Ignored("none", "No weights", "Every edge counts the same, and a path's length is its number of steps."),
-        Confidence("confidence", "Confidence", "The probability that the edge is real, from 0 to 1 or on STRING's scale of 1,000. A path is as likely as the product of its edges."),
+        Confidence("confidence", "Confidence", "The probability that the edge is real, from 0 to 1, in per cent or on STRING's scale of 1,000. A path is as likely as the product of its edges."),
         Cost("cost", "Cost", "A length or a price: the lower, the closer the two ends."),
         Strength("strength", "Strength", "A score on any scale, such as a correlation or a BLAST score: the further from zero, the closer the two ends."),
         Plain("plain", "Cost for paths, strength for modules", "Each method's own custom: a cost for paths and Steiner trees, a strength for modules and function."),
+        PValue("p", "P-value", "The lower, the surer the edge. Its strength is −log₁₀ p."),
     }
 }
 
 /// No edge is free in a Steiner tree, as in Omics Integrator.
 const SUREST: f64 = 0.99;
 
-/// A simple graph whose weights are finite and never negative, and only as costs zero.
+/// A simple graph whose weights are finite and never negative, and only as costs or p-values zero.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Weighted {
     pub graph: Graph,
@@ -46,7 +47,7 @@ impl Weighted {
         directed: bool,
         meaning: Meaning,
     ) -> (Self, Dropped) {
-        let is_cost = matches!(meaning, Meaning::Cost | Meaning::Plain);
+        let is_cost = matches!(meaning, Meaning::Cost | Meaning::Plain | Meaning::PValue);
         let closer = if is_cost { f64::min } else { f64::max };
         let (mut ends, mut weights, mut dropped) = (Vec::new(), Vec::new(), Dropped::default());
         let mut places = HashMap::with_capacity(edges.size_hint().0);
@@ -60,7 +61,7 @@ impl Weighted {
                 dropped.loops.push(position);
                 continue;
             }
-            if weight == 0.0 && !is_cost {
+            if weight == 0.0 && !is_cost || weight == 1.0 && meaning == Meaning::PValue {
                 dropped.zeros.push(position);
                 continue;
             }
@@ -102,23 +103,39 @@ impl Weighted {
     }
 
     fn as_cost(&self, cost: fn(f64) -> f64) -> Vec<f64> {
+        if !self.is_probable() {
+            return self.weights.clone();
+        }
+        let strengths = self.strengths();
         let certain = match self.meaning {
             Meaning::Confidence => 1.0,
-            Meaning::Strength => self.weights.iter().copied().fold(0.0, f64::max),
-            _ => return self.weights.clone(),
+            _ => strengths.iter().copied().fold(0.0, f64::max),
         };
-        let weights = self.weights.iter();
-        weights.map(|weight| cost(weight / certain)).collect()
+        strengths
+            .into_iter()
+            .map(|strength| cost(strength / certain))
+            .collect()
+    }
+
+    /// Whether lengths come from probabilities, so that the surest edges have next to none.
+    pub fn is_probable(&self) -> bool {
+        matches!(
+            self.meaning,
+            Meaning::Confidence | Meaning::Strength | Meaning::PValue
+        )
     }
 
     /// Strengths for modules and function. An edge of the median cost has strength ½.
     pub fn strengths(&self) -> Vec<f64> {
-        if self.meaning != Meaning::Cost {
-            return self.weights.clone();
+        let weights = self.weights.iter().copied();
+        match self.meaning {
+            Meaning::Cost => {
+                let typical = positive_median(&self.weights);
+                weights.map(|cost| typical / (typical + cost)).collect()
+            }
+            Meaning::PValue => weights.map(surprise).collect(),
+            _ => weights.collect(),
         }
-        let typical = positive_median(&self.weights);
-        let costs = self.weights.iter();
-        costs.map(|cost| typical / (typical + cost)).collect()
     }
 }
 

@@ -102,24 +102,34 @@ fn held_out_pairs_gain_nothing_from_a_source_that_only_names_them() {
 }
 
 #[test]
-fn miscore_knows_a_term_by_number_or_by_name() {
-    for (method, kind) in [(Some(18), Some(915)), (None, None)] {
-        let mut evidence = Evidence::default();
-        evidence.add_publication("1");
-        evidence.add_publication("1");
-        assert!(evidence.add_method(Term {
-            number: method,
-            name: "Two-hybrid"
-        }));
-        assert!(evidence.add_type(Term {
-            number: kind,
-            name: "physical association"
-        }));
-        assert_close(evidence.miscore(), 0.3678, 1e-4);
-        assert!(!evidence.add_method(Term {
-            number: Some(686),
-            name: "unspecified method"
-        }));
+fn miscore_knows_a_term_by_number_or_else_by_name() {
+    // Each is one paper's physical association.
+    for (number, name, expected) in [
+        ("0018", "", 0.3678),
+        ("", "Two-hybrid", 0.3678),
+        ("9999", "a newer two hybrid", 0.3678),
+        ("2215", "barcode fusion genetics two hybrid", 0.3678),
+        ("0276", "blue native page", 0.4012),
+        ("2291", "atomic force microscopy cantilevers", 0.4012),
+        (
+            "2365",
+            "fluorescent protein-protein interaction-visualization",
+            0.3239,
+        ),
+        ("2222", "inference by socio-affinity scoring", 0.2721),
+        ("0686", "unspecified method", 0.2721),
+    ] {
+        let kind = Term {
+            number: "0915",
+            name: "",
+        };
+        let mut evidence = Evidence::new(1);
+        evidence.add(Term { number, name }.as_method(), kind.as_type());
+        assert!(
+            (evidence.miscore() - expected).abs() < 1e-4,
+            "{name}: {}",
+            evidence.miscore()
+        );
     }
 }
 

@@ -3,7 +3,7 @@ use heatweave_science::{
     interactome::{
         Dijkstra, Graph, Groups, Meaning, Weighted,
         brandes::Brandes,
-        centrality::{Centrality, centralities},
+        centrality::{Centrality, EdgeWeights, centralities},
         girvan_newman::{GirvanNewman, girvan_newman, modularity},
         mcl::{MclFit, MclSettings, mcl},
         paths::{shortest_path, walks},
@@ -78,11 +78,12 @@ fn centralities_and_distances_agree_with_igraph() {
         let graph = Graph::new(case.nodes, case.ends, case.directed);
         let lengths = case.lengths.as_ref().unwrap_or(&ones);
         let strengths: Vec<f64> = lengths.iter().map(|length| 1.0 / length).collect();
-        let weights = case
-            .lengths
-            .is_some()
-            .then_some((&lengths[..], &strengths[..]));
-        let found = block_on(centralities(&graph, weights, &pool)).unwrap();
+        let weights = case.lengths.clone().map(|lengths| EdgeWeights {
+            lengths,
+            strengths,
+            least_distance: 0.0,
+        });
+        let found = block_on(centralities(&graph, weights.as_ref(), &pool)).unwrap();
         assert_all(found.of(Centrality::Betweenness), &case.betweenness);
         assert_all(found.of(Centrality::Closeness), &case.closeness);
         assert_all(found.of(Centrality::Harmonic), &case.harmonic);
@@ -98,6 +99,7 @@ fn centralities_and_distances_agree_with_igraph() {
             graph,
             lengths: case.lengths.unwrap_or_default(),
             of_edges: true,
+            least_distance: 0.0,
         };
         assert_all(
             &block_on(job.traffic(&pool)).unwrap().betweenness,
@@ -110,7 +112,12 @@ fn centralities_and_distances_agree_with_igraph() {
 fn eight_sources_at_once_agree_with_one_at_a_time_across_shards() {
     let graph = random_graph(803, 0.01, &mut stream(1, 0));
     let ones = vec![1.0; graph.ends().len()];
-    let [fast, plain] = [None, Some((&ones[..], &ones[..]))]
+    let ones = EdgeWeights {
+        lengths: ones.clone(),
+        strengths: ones,
+        least_distance: 0.0,
+    };
+    let [fast, plain] = [None, Some(&ones)]
         .map(|weights| block_on(centralities(&graph, weights, &Pool::for_tests())).unwrap());
     for &measure in Centrality::ALL {
         let expected = plain

@@ -1,10 +1,12 @@
-"""Centralities and Girvan-Newman from igraph, modules from `mcl`, odds from scikit-learn."""
+"""Centralities and Girvan-Newman from igraph, but closeness from networkx; modules from `mcl`;
+odds from scikit-learn."""
 
 import random
 import subprocess
 
 import fixture
 import igraph
+import networkx as nx
 import numpy as np
 from sklearn.naive_bayes import CategoricalNB
 
@@ -12,11 +14,19 @@ random.seed(7)
 generator = np.random.default_rng(7)
 
 
+def closeness(graph, lengths):
+    """networkx measures the paths that arrive at a node, so the edges are turned round."""
+    turned = nx.DiGraph() if graph.is_directed() else nx.Graph()
+    turned.add_nodes_from(range(graph.vcount()))
+    for at, (source, target) in enumerate(graph.get_edgelist()):
+        turned.add_edge(target, source, length=lengths[at] if lengths else 1)
+    return list(nx.closeness_centrality(turned, distance="length").values())
+
+
 def centralities(graph, weighted):
     """Whole-number lengths give many tied paths."""
     lengths = [random.randint(1, 4) for _ in graph.es] if weighted else None
     strengths = [1 / length for length in lengths] if weighted else None
-    closeness = graph.closeness(mode="out", weights=lengths)
     is_simple = graph.is_connected()
     return {
         "nodes": graph.vcount(),
@@ -25,7 +35,7 @@ def centralities(graph, weighted):
         "lengths": lengths,
         "betweenness": graph.betweenness(weights=lengths),
         "edge_betweenness": graph.edge_betweenness(weights=lengths),
-        "closeness": [None if np.isnan(value) else value for value in closeness],
+        "closeness": closeness(graph, lengths),
         "harmonic": graph.harmonic_centrality(mode="out", weights=lengths, normalized=False),
         "eigenvector": graph.eigenvector_centrality(weights=strengths) if is_simple else None,
         "pagerank": graph.pagerank(weights=strengths),
@@ -85,7 +95,7 @@ graphs = [
 nearby = igraph.Graph.GRG(130, 0.13).connected_components().giant()
 fixture.write(
     "interactome",
-    ["igraph", "scikit-learn"],
+    ["igraph", "networkx", "scikit-learn"],
     {
         "centralities": [centralities(g, weighted) for g in graphs for weighted in (False, True)],
         "divisions": [divisions(karate), divisions(nearby)],

@@ -9,7 +9,7 @@ use heatweave_engine::{
     project::{Document, Project, Unpack},
 };
 use heatweave_formats::{network::*, *};
-use heatweave_science::{Choice, Pool, random::Random};
+use heatweave_science::{Choice, Pool, interactome::Meaning, random::Random};
 use rand::{RngExt, seq::IndexedRandom};
 
 use crate::{engine, learn};
@@ -130,6 +130,9 @@ pub fn network(bytes: &[u8], random: &mut Random) -> bool {
         format: mostly_default(random),
         decimal: mostly_default(random),
         weight_column: random.random_bool(0.05).then(|| "3".to_owned()),
+        letter_case: random.random_bool(0.1).then(|| mostly_default(random)),
+        species: random.random_bool(0.05).then(|| "9606".to_owned()),
+        interactions: random.random_bool(0.1).then(|| mostly_default(random)),
     };
     let check = |list: EdgeList| {
         let nodes = list.nodes.names.len();
@@ -137,7 +140,10 @@ pub fn network(bytes: &[u8], random: &mut Random) -> bool {
         assert_within(&list.ends, nodes);
         assert!([0, list.ends.len()].contains(&list.weights.len()));
         assert!([0, nodes].contains(&list.prizes.len()));
-        if let Ok(weighted) = list.weighted(None, list.directed, &mut Vec::new()) {
+        let meanings = Meaning::ALL.iter().copied().map(Some).chain([None]);
+        let meanings = meanings.flat_map(|stated| list.weight_meaning(stated, Topic::Weights));
+        for (meaning, _) in meanings {
+            let weighted = list.weighted(meaning, list.directed, &mut Vec::new());
             assert!(weighted.lengths().iter().all(|&length| length >= 0.0));
         }
     };
@@ -154,7 +160,9 @@ pub fn about_nodes(bytes: &[u8], _: &mut Random) -> bool {
         assert_eq!(proteins.map(|names| names.len()), [gold.len(); 2]);
     }
     let check = |scores: Scores| assert!([0, scores.names.len()].contains(&scores.values.len()));
-    read_scores(bytes, None).map(check).is_ok()
+    read_scores(bytes, None, Topic::ScoreColumn)
+        .map(check)
+        .is_ok()
 }
 
 pub fn models(bytes: &[u8], _: &mut Random) -> bool {
