@@ -70,7 +70,7 @@ scenario("a dropped clinical table is taken as one, and a dropped matrix as a da
   await app.goTo("Survival");
   await app.page.getByRole("group", { name: "Clinical table" }).waitFor();
   await drop("tcga_patients.tsv");
-  await app.figure(/Survival curves of 60 patients/);
+  await app.figure(/Survival curve of 60 patients/);
   await drop("tcga_normals_first.tsv");
   await app.choose("Groups from", "gene");
   await app.control("Gene").fill("MKI67");
@@ -81,7 +81,7 @@ scenario("a time brings its own event, and groups are left out and chosen as the
   await app.goTo("Survival");
   const open = (name: string) => app.open(path.join(ROOT, "crates/cli/tests/cases/survival", name), "Open clinical table");
   await open("two_endpoints.csv");
-  await app.figure(/Survival curves of 120 patients/);
+  await app.figure(/Survival curve of 120 patients/);
   await app.choose("Group", "arm");
   await details(app).getByText(/^0\.50?5?$/).waitFor();
   await app.choose("Time", "rfs_time");

@@ -97,10 +97,24 @@ fn could_be_gene(name: &str) -> bool {
         && !is_accession
 }
 
-/// The one start of names such as M5890 and M17, which number something.
-fn serial<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let starts = names.map(|name| name.trim_end_matches(|sign: char| sign.is_ascii_digit()));
-    starts.dedup().exactly_one().ok()
+/// Whether the second cells are serial numbers, as MSigDB's M5890 and M17, and the genes are not.
+fn has_serial_numbers(rows: &[&Record]) -> bool {
+    fn start(name: &str) -> &str {
+        name.trim_end_matches(|sign: char| sign.is_ascii_digit())
+    }
+    let Ok(shared) = rows
+        .iter()
+        .map(|row| start(row.get(1)))
+        .dedup()
+        .exactly_one()
+    else {
+        return false;
+    };
+    let alike = rows
+        .iter()
+        .filter(|row| start(row.get(2)) == shared)
+        .count();
+    (rows.len() > 2 || matches!(shared, "M" | "MM" | "WP")) && 2 * alike < rows.len()
 }
 
 /// Whether each line's second cell is a gene like those after it.
@@ -110,7 +124,6 @@ fn lacks_descriptions(rows: &[&Record]) -> bool {
             .flat_map(|row| row.iter().skip(2).take(50))
             .filter(|gene| !gene.is_empty())
     };
-    let seconds = || rows.iter().map(|row| row.get(1));
     let shapes = genes().map(shape).counts();
     let all: usize = shapes.values().sum();
     let is_gene = |row: &Record| {
@@ -121,10 +134,8 @@ fn lacks_descriptions(rows: &[&Record]) -> bool {
         let is_repeated = name == second || row.iter().skip(2).contains(&second);
         could_be_gene(second) && is_usual && !is_repeated
     };
-    let are_numbered = rows.len() > 2
-        && serial(seconds())
-            .is_some_and(|start| !genes().any(|gene| serial([gene].into_iter()) == Some(start)));
-    !are_numbered && 10 * rows.iter().filter(|row| is_gene(row)).count() >= 7 * rows.len()
+    !has_serial_numbers(rows)
+        && 10 * rows.iter().filter(|row| is_gene(row)).count() >= 7 * rows.len()
 }
 
 /// How well a heading suits the column of genes, and that of sets; the less the better.
@@ -285,7 +296,8 @@ fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>
     };
     let is_plain = stated.is_none()
         && chosen == Layout::Gmt
-        && 2 * rows.iter().copied().filter(is_wordlike).count() <= rows.len();
+        && (has_serial_numbers(&rows)
+            || 2 * rows.iter().copied().filter(is_wordlike).count() <= rows.len());
     let guess = Guess::decided(
         Topic::SetsLayout,
         candidates,

@@ -225,6 +225,20 @@ fn of_a_patients_samples_the_tumour_is_used() {
 }
 
 #[test]
+fn samples_named_after_their_patient_and_tissue_find_that_patient() {
+    let matrix = File::table("gene P1_N P1_T P2_N P2_T P3N P3T / G 9 1 8 2 7 3");
+    let options = format!("--expression {} --gene G --print patients", matrix.path());
+    for table in [
+        "id time event / P1 3 1 / P2 5 0 / P3 8 1",
+        "id normal tumour time event / a P1_N P1_T 3 1 / b P2_N P2_T 5 0 / c P3N P3T 8 1",
+        "sample time event / P1_N 3 1 / P1_T 3 1 / P2_N 5 0 / P2_T 5 0 / P3N 8 1 / P3T 8 1",
+    ] {
+        let printed = run(&arguments(File::table(table).path(), &options));
+        assert_eq!(printed.numbers("score"), [1.0, 2.0, 3.0], "{table}");
+    }
+}
+
+#[test]
 fn words_for_missing_are_not_groups() {
     let table = case("unknown_groups.csv");
     gives(

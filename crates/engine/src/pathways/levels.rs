@@ -7,7 +7,7 @@ use heatweave_science::{
     Choice, choice,
     prepare::LARGEST_LOGARITHM,
     summary::Moments,
-    text::{counted, significant},
+    text::{count, counted, significant},
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -81,7 +81,12 @@ fn infer(values: &[f32], heading: &str) -> Option<(LevelScale, String)> {
         .iter()
         .filter(|&&value| value > LARGEST_LOGARITHM.into())
         .count();
-    let up_to = format!("They reach {}", significant(highest, 3));
+    let most = if highest < 1e3 {
+        significant(highest, 3)
+    } else {
+        count(highest as usize)
+    };
+    let up_to = format!("They reach {most}");
     let logged = |reason: String| Some((LevelScale::Logged, reason));
     let amounts = |reason: String| Some((LevelScale::Amounts, reason));
     // One large or negative number may be a slip, or a code for "not measured".

@@ -8,6 +8,7 @@ use heatweave_science::{
         Band, Cohort, LogRank, RandomSets, SignatureSettings, cox, kaplan_meier, log_rank,
         split_at_median,
     },
+    text::some_names,
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -258,7 +259,7 @@ impl Survival {
                 classes.position(reference, true).is_some() || factors.iter().any(is_of),
                 "The reference {} is none of the groups compared ({}), and no class of a covariate.",
                 quoted(reference),
-                heatweave_science::text::some_names(&classes.levels)
+                some_names(&classes.levels)
             );
         }
         let levels = [all]

@@ -232,11 +232,12 @@ impl Roster {
     /// Whether this looks like a table of patients, as a matrix of expression does not.
     pub fn is_clinical(&self) -> bool {
         let columns = &self.table.columns;
-        let has_words = columns.iter().skip(1).any(|column| !is_numeric(column));
+        let numbers = columns
+            .iter()
+            .filter(|column| could_be_time(column))
+            .count();
         !self.pairs(None, None).is_empty()
-            || columns.iter().any(is_flag)
-                && columns.iter().any(could_be_time)
-                && (has_words || columns.len() <= 3)
+            || columns.iter().any(is_flag) && (1..=columns.len() / 2).contains(&numbers)
     }
 
     /// Whether the headings say that this time and this event are of different endpoints.

@@ -1,9 +1,7 @@
-//! From a clinical table to its patients, each once, with their outcomes and their samples.
+//! From a clinical table to its patients, each once, with their outcomes.
 
-use std::collections::HashMap;
-
-use heatweave_formats::{Dataset, Decision, Side, Table, Track, join};
-use heatweave_science::{Matrix, require, survival::Cohort};
+use heatweave_formats::{Decision, Table, Track};
+use heatweave_science::survival::Cohort;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -13,7 +11,7 @@ use super::{
     events,
     identity::{self, Identity, Outcome},
     patients::is_numeric,
-    tumour::{self, Barcode},
+    tumour,
 };
 use crate::{Context, Result, Stage};
 
@@ -28,7 +26,7 @@ pub(super) struct Enrolled {
     /// With one row for each patient.
     pub roster: Roster,
     /// Each patient's rows in the table as it was given.
-    rows: Vec<Vec<usize>>,
+    pub rows: Vec<Vec<usize>>,
     /// The columns that had to be settled between a patient's rows.
     pub merged: Vec<String>,
     /// The heading of the times.
@@ -180,123 +178,4 @@ fn merge(given: &Roster, identity: &Identity, sample: Option<&str>) -> (Roster, 
         missing_words: given.missing_words.clone(),
     };
     (roster, differing)
-}
-
-impl Enrolment {
-    /// Each sample's row in the clinical table, if it has one.
-    fn rows_of(
-        &self,
-        samples: &heatweave_formats::Axis,
-        given: &Roster,
-    ) -> Result<Vec<Option<usize>>> {
-        const ROW: &str = "row of the clinical table";
-        let Some(source) = &self.patients.table else {
-            return Ok((0..samples.names.len()).map(Some).collect());
-        };
-        let mut table = given.table.clone();
-        // A word, so that the join cannot take these for the samples' names.
-        let numbered = (0..given.ids.len()).map(|row| format!("row {row}"));
-        table.columns.push(Track::new(ROW, numbered.collect()));
-        let mut dataset = Dataset {
-            samples: samples.clone(),
-            ..Dataset::default()
-        };
-        let is_joined = join(&mut dataset, &table).is_ok_and(|joined| joined.side == Side::Samples);
-        let joined = dataset.samples.track(ROW).filter(|_| is_joined);
-        // A barcode starts with its patient's, who may have several samples.
-        let cells = given
-            .table
-            .columns
-            .iter()
-            .flat_map(|column| column.values.iter().zip(0..));
-        let barcodes: HashMap<String, usize> = cells
-            .filter_map(|(value, row)| Some((Barcode::of(value)?.patient, row)))
-            .collect();
-        let row = |(sample, name): (usize, &String)| {
-            let joined =
-                joined.and_then(|track| track.values[sample].strip_prefix("row ")?.parse().ok());
-            joined.or_else(|| barcodes.get(&Barcode::of(name)?.patient).copied())
-        };
-        let rows = samples.names.iter().enumerate().map(row).collect_vec();
-        require!(
-            rows.iter().any(Option::is_some),
-            "No column of {} names the samples of {}. Open those patients' own expression, or group them by a column.",
-            source.name,
-            self.patients.data()?.source.name
-        );
-        Ok(rows)
-    }
-
-    /// Each patient's sample in the dataset, if there is one.
-    pub async fn samples(&self, context: &Context<'_>) -> Result<Vec<Option<usize>>> {
-        let (given, enrolled) = (context.get(&self.patients).await?, context.get(self).await?);
-        let loaded = context.get(&self.patients.data()?).await?;
-        let (samples, names) = (&loaded.dataset.samples, &loaded.dataset.samples.names);
-        let rows = self.rows_of(samples, &given)?;
-        let of_row = rows.iter().copied().zip(0..).into_group_map();
-        let own = |rows: &Vec<usize>| {
-            rows.iter()
-                .filter_map(|&row| of_row.get(&Some(row)))
-                .flatten()
-                .copied()
-                .collect()
-        };
-        let patients: Vec<Vec<usize>> = enrolled.rows.iter().map(own).collect();
-        let aligned = |column: &Track| {
-            let value = |row: &Option<usize>| {
-                row.map(|row| column.values[row].clone())
-                    .unwrap_or_default()
-            };
-            column.with_values(rows.iter().map(value).collect())
-        };
-        let clinical = given.table.columns.iter().map(aligned).collect_vec();
-        let tracks = clinical
-            .iter()
-            .chain(&samples.tracks)
-            .unique_by(|track| &track.name)
-            .collect_vec();
-        let chosen = tumour::choose(
-            names,
-            &tracks,
-            &patients,
-            self.columns.sample.as_deref(),
-            &given.source,
-            context,
-        )?;
-
-        let name = |&sample: &usize| names[sample].as_str();
-        let strangers = of_row.get(&None).into_iter().flatten();
-        context.notice_about(
-            "Not used, having no row in the clinical table",
-            "sample",
-            strangers.map(name),
-        );
-        let spare = patients
-            .iter()
-            .zip(&chosen)
-            .flat_map(|(own, chosen)| own.iter().filter(|&&sample| Some(sample) != *chosen));
-        context.notice_about(
-            "Not used, since one sample stands for each patient",
-            "sample",
-            spare.map(name),
-        );
-        Ok(chosen)
-    }
-
-    /// The dataset's values with a column for each patient.
-    pub async fn values(&self, context: &Context<'_>) -> Result<Matrix> {
-        let samples = self.samples(context).await?;
-        let loaded = context.get(&self.patients.data()?).await?;
-        let values = &loaded.dataset.values;
-        if samples.iter().copied().eq((0..values.ncols()).map(Some)) {
-            return Ok(values.clone());
-        }
-        let value = |(gene, patient): (usize, usize)| {
-            samples[patient].map_or(f32::NAN, |sample| values[[gene, sample]])
-        };
-        Ok(Matrix::from_shape_fn(
-            (values.nrows(), samples.len()),
-            value,
-        ))
-    }
 }

@@ -6,16 +6,21 @@ use heatweave_formats::{Candidate, Guess, Table, Topic, Track, heads_names};
 use heatweave_science::text::{count, counted};
 use itertools::Itertools;
 
-use super::{NONE, Roster, tumour::Barcode};
+use super::{
+    NONE, Roster,
+    tumour::{self, Barcode},
+};
 use crate::{Context, Result, heading::Words};
 
 /// A row's time and event, if it has both.
 pub(super) type Outcome = Option<(f64, bool)>;
 
+/// Stands for the names of a dataset's samples, as if they were a column.
+pub(super) const SAMPLE_NAME: &str = "sample name";
 /// No patient has more rows than this, on average.
 const MOST_ROWS_EACH: usize = 20;
 
-fn heads_patients(heading: &str) -> bool {
+pub(super) fn heads_patients(heading: &str) -> bool {
     const PEOPLE: &str =
         "patient* subject* case caseid donor* participant* individual pt pid pat usubjid subjid";
     let words = Words::of(heading);
@@ -55,7 +60,9 @@ impl Identity {
     fn of(column: Track) -> Self {
         let (mut rows, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
         for (row, value) in column.values.iter().enumerate() {
-            let name = Barcode::of(value).map_or_else(|| value.clone(), |barcode| barcode.patient);
+            let name = tumour::patient_of(value)
+                .filter(|patient| !patient.is_empty())
+                .unwrap_or_else(|| value.clone());
             let place = if name.is_empty() {
                 rows.len()
             } else {
@@ -98,7 +105,7 @@ pub(super) fn identify(
         .table
         .lines
         .is_empty()
-        .then(|| Track::new("sample name", roster.ids.clone()));
+        .then(|| Track::new(SAMPLE_NAME, roster.ids.clone()));
     // Days and months repeat together, so numbers must stand first or be headed as names.
     let may_name = |(at, column): &(usize, &Track)| {
         !spared.contains(&&*column.name)

@@ -9,6 +9,7 @@ mod events;
 mod identity;
 mod page;
 mod patients;
+mod samples;
 mod screen;
 mod signatures;
 mod survived;

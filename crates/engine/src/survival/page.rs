@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Adjustment, Columns, Contrasts, Genes, NONE, Patients, Roster, Screen, Survival,
-    comparison::CLUSTERS, qualified,
+    comparison::CLUSTERS, identity::SAMPLE_NAME, qualified,
 };
 use crate::{
     FileGuess, Source, Stated,
@@ -197,6 +197,9 @@ impl SurvivalPage {
             }
         }
         columns.follow_up.take_if(|name| !has(name) && name != NONE);
+        columns
+            .patient
+            .take_if(|name| !has(name) && name != NONE && name != SAMPLE_NAME);
         columns.stratify.take_if(|name| !has(name));
         columns
             .treatments

@@ -70,6 +70,18 @@ impl Tissue {
     }
 }
 
+pub(super) fn is_normal(heading: &str) -> bool {
+    heading.len() > 3 && Tissue::of(heading) == Tissue::Normal
+}
+
+/// The patient that a sample's name starts with: a barcode's, or the P7 of P7_tumour and P7N.
+pub(super) fn patient_of(name: &str) -> Option<String> {
+    let start = name.trim_end_matches(char::is_alphabetic);
+    let is_tissue = Tissue::of(&name[start.len()..]) != Tissue::Unknown;
+    let start = is_tissue.then(|| start.trim_end_matches(['_', '-', '.', ' ']).to_owned());
+    Barcode::of(name).map(|barcode| barcode.patient).or(start)
+}
+
 /// What the names of samples say that they are.
 pub(super) fn tissues_by_name(names: &[String]) -> Track {
     Track::new(

@@ -37,8 +37,8 @@ fn a_collection_is_read_in_any_layout() {
         "GO:01: 7157; GO:02: 7157; GO:03: 4609"
     );
     assert_eq!(
-        sets("a M10 TP53 MYC / b M11 ATM / c M5 MAX"),
-        "a: TP53 MYC; b: ATM; c: MAX"
+        sets("a M10 TP53 MYC / b M11 ATM / c M5 MAX M6"),
+        "a: TP53 MYC; b: ATM; c: MAX M6"
     );
     assert_eq!(
         sets("#1 na TP53 MYC / #␣a␣remark / #2 na ATM"),

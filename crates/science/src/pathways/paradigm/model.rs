@@ -18,8 +18,8 @@ crate::choice! {
 crate::choice! {
     /// How `component>` and `member>` edges count.
     pub enum ComplexRule {
-        MinMax("min-max", "Minimum and maximum (the paper)", "As in Vaske et al. 2010: a complex follows its least active component, and a family its most active member."),
-        Votes("votes", "Plain votes (the authors' program)", "As in the authors' released program and pipeline: each component or member votes like an activator."),
+        MinMax("min-max", "Min and max (the paper)", "As in Vaske et al. 2010: a complex follows its least active component, and a family its most active member."),
+        Votes("votes", "Votes (the authors' code)", "As in the authors' released program and pipeline: each component or member votes like an activator."),
     }
 }
 
