@@ -8,6 +8,7 @@ mod enrolment;
 mod events;
 mod identity;
 mod page;
+mod pairing;
 mod patients;
 mod samples;
 mod screen;
