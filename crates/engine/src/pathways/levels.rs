@@ -101,11 +101,14 @@ fn infer(values: &[f32], heading: &str) -> Option<(LevelScale, String)> {
     let logs = positive.iter().map(|value| value.ln()).collect_vec();
     let (tail, log_tail) = (skewness(&positive), skewness(&logs));
     let has_long_tail = tail > 1.0 && 2.0 * log_tail.abs() < tail;
+    let may_be_amounts = tail > 0.5 && log_tail.abs() < tail && highest > 10.0 * lowest;
     let is_headed = words.any("copies copy molecules tpm fpkm rpkm cpm ppm count*");
     let is_wide = highest > LARGEST_LOG_COUNT && highest > 10.0 * lowest;
     match (has_long_tail, is_wide) {
         (true, true) => amounts("They have a long tail, which logging evens out.".to_owned()),
-        (false, false) if large == 0 => logged(format!("{up_to}, with no long tail.")),
+        (false, false) if large == 0 && !may_be_amounts => {
+            logged(format!("{up_to}, with no long tail."))
+        }
         _ if is_headed => amounts("The heading and their range say so.".to_owned()),
         _ => None,
     }
