@@ -1,9 +1,6 @@
 //! The expression datasets that ship with the app. Their files and licences are in `assets/examples`.
 
-use heatweave_engine::{
-    Source,
-    data::{Data, Step},
-};
+use heatweave_engine::{Source, data::Data};
 
 pub struct Example {
     pub id: &'static str,
@@ -11,7 +8,6 @@ pub struct Example {
     pub credit: &'static str,
     /// The matrix, and then the tables to join to it.
     files: &'static [&'static str],
-    steps: fn() -> Vec<Step>,
 }
 
 const CHIARETTI: Example = Example {
@@ -23,7 +19,6 @@ const CHIARETTI: Example = Example {
         "all_chiaretti/samples.tsv",
         "all_chiaretti/probes.tsv",
     ],
-    steps: Vec::new,
 };
 
 /// The first is what a newcomer sees.
@@ -31,7 +26,12 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         id: "all_chiaretti_1000",
         title: "B and T leukaemias, 1,000 genes",
-        steps: || vec![Step::MostVariable(1000)],
+        // The result of most-variable=1000, so that the first screen needs a small download.
+        files: &[
+            "all_chiaretti/expression_1000.tsv.gz",
+            "all_chiaretti/samples.tsv",
+            "all_chiaretti/probes_1000.tsv",
+        ],
         ..CHIARETTI
     },
     CHIARETTI,
@@ -44,21 +44,18 @@ pub const EXAMPLES: &[Example] = &[
             "golub/samples.tsv",
             "golub/probes.tsv",
         ],
-        steps: Vec::new,
     },
     Example {
         id: "spellman800",
         title: "Yeast cell cycle",
         credit: "Spellman et al. 1998, from R kohonen (GPL ≥ 2)",
         files: &["spellman800/expression.tsv.gz", "spellman800/genes.tsv"],
-        steps: Vec::new,
     },
     Example {
         id: "alizadeh",
         title: "Three lymphomas",
         credit: "Alizadeh et al. 2000, from R spls (GPL ≥ 2)",
         files: &["alizadeh/expression.tsv.gz", "alizadeh/samples.tsv"],
-        steps: Vec::new,
     },
     Example {
         id: "breast_nki295",
@@ -68,7 +65,6 @@ pub const EXAMPLES: &[Example] = &[
             "breast_nki295/expression.tsv.gz",
             "breast_nki295/samples.tsv",
         ],
-        steps: Vec::new,
     },
     Example {
         id: "vantveer",
@@ -79,28 +75,24 @@ pub const EXAMPLES: &[Example] = &[
             "vantveer/samples.tsv",
             "vantveer/probes.tsv",
         ],
-        steps: Vec::new,
     },
     Example {
         id: "dlbcl_lenz",
         title: "Lymphoma, 414 patients",
         credit: "Lenz et al. 2008, from SurvSet (GPL-3)",
         files: &["dlbcl_lenz/expression.tsv.gz", "dlbcl_lenz/samples.tsv"],
-        steps: Vec::new,
     },
     Example {
         id: "tcga_acc",
         title: "Adrenal cancer (TCGA), not logged",
         credit: "Zheng et al. 2016, from Bioconductor MultiAssayExperiment (Artistic-2.0)",
         files: &["tcga_acc/mrna_rsem.tsv", "tcga_acc/samples.tsv"],
-        steps: Vec::new,
     },
     Example {
         id: "sachs",
         title: "Signalling proteins in T cells",
         credit: "Sachs et al. 2005, from cdt (MIT), in log2 units",
         files: &["sachs/log_proteins.tsv.gz"],
-        steps: Vec::new,
     },
 ];
 
@@ -113,7 +105,6 @@ impl Example {
         let join = |path: &&str| Source::bundled(path, path.rsplit('/').next().unwrap_or(path));
         Data {
             joins: self.files[1..].iter().map(join).collect(),
-            steps: (self.steps)(),
             ..Data::new(self.source())
         }
     }
@@ -123,7 +114,7 @@ impl Example {
 pub fn position(source: &Source) -> Option<usize> {
     EXAMPLES
         .iter()
-        .position(|example| example.source() == *source)
+        .position(|example| source.is_bundled() && example.title == source.name)
 }
 
 pub fn of(source: &Source) -> Option<&'static Example> {

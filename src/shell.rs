@@ -1,6 +1,5 @@
 //! What surrounds every page: the header, the address, the theme and dropped files.
 
-use heatweave_engine::data::Data;
 use leptos::{ev, prelude::*};
 use leptos_use_preferences::use_preferred_dark;
 
@@ -8,7 +7,7 @@ use crate::{
     pages::{FIRST, PAGES},
     state::{App, History, Setting},
     storage::{self, ProjectMenu},
-    widgets::dropped_file,
+    widgets::dropped_files,
 };
 
 /// The address after `#/`. Static hosts cannot serve deep paths, so the page lives in the fragment.
@@ -59,9 +58,10 @@ pub fn Shell() -> impl IntoView {
     let app = App::provide(route(), Signal::derive(move || is_dark.get()));
     let (autosave, is_ready) = storage::start(app);
 
-    let on_file = Callback::new(move |source| app.open(Data::new(source)));
     window_event_listener(ev::dragover, |event| event.prevent_default());
-    window_event_listener(ev::drop, move |event| dropped_file(&event, on_file));
+    window_event_listener(ev::drop, move |event| {
+        dropped_files(&event, |files| app.open_files(files))
+    });
     window_event_listener(ev::keydown, move |event| {
         let is_typing = event_target::<web_sys::Element>(&event)
             .matches("textarea, input[type=text], input[type=search]");

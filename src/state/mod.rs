@@ -72,13 +72,28 @@ impl App {
             false,
         );
         Effect::new(move || {
-            if let Some(data) = opening
-                .get()
-                .filter(|data| reading.request().as_ref() == Some(data))
+            let read = reading
+                .done()
+                .filter(|(data, _)| opening.get().as_ref() == Some(data));
+            let Some((mut data, table)) = read else {
+                return;
+            };
+            // Nobody wants the files of single samples as they come, so they get the usual steps.
+            let is_new = project
+                .peek()
+                .datasets
+                .iter()
+                .all(|open| open.source != data.source);
+            if is_new
+                && table.reading.files > 0
+                && data.steps.is_empty()
+                && !table.usual_steps.is_empty()
             {
-                project.update(|project| project.open(data));
-                opening.set(None);
+                data.steps.clone_from(&table.usual_steps);
+                return opening.set(Some(data));
             }
+            project.update(|project| project.open(data));
+            opening.set(None);
         });
         let app = Self {
             history,
@@ -121,14 +136,26 @@ impl App {
         }
     }
 
-    /// Settles a guess. A dataset that is still being opened is not yet in the project.
+    pub fn open_files(self, files: Vec<Source>) {
+        Data::of_files(files)
+            .into_iter()
+            .for_each(|data| self.open(data));
+    }
+
+    /// Settles a guess. One about the dataset goes by way of `opening`, like any correction.
     pub fn answer(self, asked: &FileGuess, value: &str) {
-        match self.opening.peek() {
-            Some(mut data) => {
-                data.answer(asked, value);
-                self.opening.set(Some(data));
-            }
-            None => self.project.update(|project| project.answer(asked, value)),
+        let open = self
+            .opening
+            .peek()
+            .or_else(|| self.project.peek().data().cloned());
+        let mut changed = open.clone();
+        changed
+            .iter_mut()
+            .for_each(|data| data.answer(asked, value));
+        if changed == open {
+            self.project.update(|project| project.answer(asked, value));
+        } else {
+            self.opening.set(changed);
         }
     }
 

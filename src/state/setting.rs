@@ -100,12 +100,7 @@ impl<T: Choice> Setting<T> {
     pub fn by_id(self) -> Setting<String> {
         self.map(
             |value| value.id().to_owned(),
-            |value, id| {
-                *value = *T::ALL
-                    .iter()
-                    .find(|choice| choice.id() == id)
-                    .unwrap_or(value)
-            },
+            |value, id| *value = T::with_id(&id).unwrap_or(*value),
         )
     }
 }

@@ -200,7 +200,7 @@ impl Autosave {
                 .iter()
                 .rev()
                 .take(3)
-                .map(|data| &data.source.name)
+                .map(|data| data.title())
                 .join("; "),
             saved: js_sys::Date::now(),
             files: document.sources(),

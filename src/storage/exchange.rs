@@ -102,6 +102,6 @@ pub async fn open(source: Source) -> Result<(Project, Vec<String>)> {
         .map(|source| source.name)
         .collect();
     let mut project = document.project()?;
-    project.close_datasets(|data| is_missing(&data.source));
+    project.close_datasets(|data| data.files().any(is_missing));
     Ok((project, missing))
 }

@@ -3,7 +3,7 @@
 use heatweave_engine::{Source, data::Data, project::PASTED};
 use leptos::prelude::*;
 
-use super::{FileButton, PasteBox, Pick, Section};
+use super::{PasteBox, Pick, Section, file_input::files_button};
 use crate::{
     examples::{self, EXAMPLES},
     state::{Setting, app},
@@ -23,7 +23,11 @@ pub fn DatasetPanel(
         let unopened = EXAMPLES
             .iter()
             .map(|example| example.data())
-            .filter(|example| all.iter().all(|open| open.source != example.source));
+            .filter(|example| {
+                all.iter().all(|open| {
+                    examples::position(&open.source) != examples::position(&example.source)
+                })
+            });
         all.extend(Vec::from_iter(unopened));
         all.sort_by_key(|data| examples::position(&data.source));
         all
@@ -54,7 +58,7 @@ pub fn DatasetPanel(
                 choices
                     .get()
                     .iter()
-                    .map(|data| (key(&data.source), data.source.name.clone())),
+                    .map(|data| (key(&data.source), data.title())),
             )
             .collect::<Vec<_>>()
     });
@@ -66,12 +70,12 @@ pub fn DatasetPanel(
                     <PasteBox
                         label="Paste data"
                         name=PASTED
-                        placeholder="Copy cells from a spreadsheet,\nwith one gene in each row,\nor drop a file anywhere."
+                        placeholder="Copy cells from a spreadsheet,\nwith one gene in each row,\nor drop files anywhere."
                         text=app.pasted
                         on_text
                     />
                 })}
-                <FileButton label="Open file" on_file=move |source| app.open(Data::new(source)) />
+                {files_button("Open file", None, true, Callback::new(move |files| app.open_files(files)))}
                 <Pick label="Dataset or example" value=chosen options />
                 {children.map(|children| children())}
             </Section>

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use heatweave_engine::Source;
-use heatweave_science::text::bytes;
+use heatweave_science::{Ordered, text::bytes};
+use itertools::Itertools;
 use leptos::prelude::*;
-use web_sys::{ClipboardEvent, DragEvent, File};
+use web_sys::{ClipboardEvent, DragEvent, File, FileList};
 
 use super::{Chosen, controls::labelled};
 use crate::state::{Setting, files};
@@ -14,20 +15,43 @@ use crate::state::{Setting, files};
 const LONGEST_SHOWN: usize = 200_000;
 const TYPING_PAUSE: Duration = Duration::from_millis(350);
 
-fn take(file: Option<File>, on_file: Callback<Source>) {
-    if let Some(file) = file {
-        on_file.run(files::add(file.name(), file.into()));
+fn take(list: Option<FileList>, on_files: impl FnOnce(Vec<Source>)) {
+    let given = list
+        .iter()
+        .flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)));
+    let given = given.collect_vec();
+    // The largest files hold the values, so they go before any sample sheet and name the dataset.
+    let largest = given.iter().map(|file| file.size()).fold(0.0, f64::max);
+    let given = given.ordered_by(|a, b| {
+        let place = |file: &File| (file.size() < largest / 2.0, file.name());
+        place(a).cmp(&place(b))
+    });
+    if !given.is_empty() {
+        on_files(
+            given
+                .into_iter()
+                .map(|file| files::add(file.name(), file.into()))
+                .collect(),
+        );
     }
 }
 
+pub fn dropped_files(event: &DragEvent, on_files: impl FnOnce(Vec<Source>)) {
+    take(
+        event.data_transfer().and_then(|dropped| dropped.files()),
+        |files| {
+            event.prevent_default();
+            event.stop_propagation();
+            on_files(files);
+        },
+    );
+}
+
+/// For a page that takes a file of its own kind. Several at once are left to open as a dataset.
 pub fn dropped_file(event: &DragEvent, on_file: Callback<Source>) {
-    if let Some(file) = event
-        .data_transfer()
-        .and_then(|dropped| dropped.files()?.get(0))
-    {
-        event.prevent_default();
-        event.stop_propagation();
-        take(Some(file), on_file);
+    let dropped = event.data_transfer().and_then(|dropped| dropped.files());
+    if dropped.is_some_and(|files| files.length() == 1) {
+        dropped_files(event, |mut files| on_file.run(files.remove(0)));
     }
 }
 
@@ -40,20 +64,37 @@ pub fn FileButton(
     named: Option<String>,
     #[prop(into)] on_file: Callback<Source>,
 ) -> impl IntoView {
+    files_button(
+        label,
+        named,
+        false,
+        Callback::new(move |files: Vec<Source>| on_file.run(files[0].clone())),
+    )
+}
+
+/// `on_files` is given at least one.
+pub fn files_button(
+    label: &'static str,
+    named: Option<String>,
+    takes_many: bool,
+    on_files: Callback<Vec<Source>>,
+) -> AnyView {
     view! {
-        <label class="button file" on:drop=move |event| dropped_file(&event, on_file)>
+        <label class="button file" on:drop=move |event| dropped_files(&event, |files| on_files.run(files))>
             {label}
             <input
                 type="file"
+                multiple=takes_many
                 aria-label=named
                 on:change:target=move |event| {
-                    take(event.target().files().and_then(|files| files.get(0)), on_file);
+                    take(event.target().files(), |files| on_files.run(files));
                     // So that the same file, mended, can be opened again.
                     event.target().set_value("");
                 }
             />
         </label>
     }
+    .into_any()
 }
 
 /// A text box whose content is handed on at once when pasted, and after a pause when typed.

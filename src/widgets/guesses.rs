@@ -58,14 +58,17 @@ fn candidates(made: FileGuess) -> AnyView {
 
 #[component]
 pub fn Guesses(guesses: Memo<Vec<FileGuess>>) -> impl IntoView {
-    let line = |made: FileGuess| {
+    let line = move |made: FileGuess| {
+        let is_alike = |other: &&FileGuess| other.guess.topic == made.guess.topic;
+        let has_twin = guesses.read_untracked().iter().filter(is_alike).count() > 1;
+        let file = has_twin.then(|| format!(" ({})", made.source.name));
         let reason = match made.is_inferred() {
             true => made.guess.reason.clone(),
             false => "Your choice.".to_owned(),
         };
         view! {
             <li title=made.source.name.clone()>
-                <span>{made.guess.topic.label()}</span>
+                <span>{made.guess.topic.label()}{file}</span>
                 {candidates(made.clone())}
                 <span class="muted">{reason}</span>
             </li>

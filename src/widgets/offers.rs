@@ -1,8 +1,7 @@
 //! What the page offers to do with a file that has just been opened.
 
 use heatweave_engine::data::{Data, Step};
-use heatweave_formats::Lookup;
-use heatweave_science::prepare::Scale;
+use heatweave_formats::rows_name_samples;
 use leptos::prelude::*;
 
 use crate::{loading::later, state::app};
@@ -15,19 +14,21 @@ pub fn UsualSteps() -> impl IntoView {
         let (data, table) = app.reading.done().filter(|(data, _)| {
             data.steps.is_empty() && declined.get().as_ref() != Some(&data.source)
         })?;
-        let text = match table.scale {
-            Scale::Ready => return None,
-            Scale::Counts => {
+        let text = match table.usual_steps.first()? {
+            Step::Cpm => {
                 "These look like raw counts. The usual steps are counts per million, dropping barely detected genes, and log₂."
             }
-            Scale::Unlogged => {
+            Step::Floor(_) => {
+                "These values look unlogged, and some are negative. The usual steps are raising them to 1, and log₂."
+            }
+            _ => {
                 "These values look unlogged, so a few high ones would outweigh the rest. The usual step is log₂."
             }
         };
         let (source, prepared) = (
             data.source.clone(),
             Data {
-                steps: Step::usual(table.scale).to_vec(),
+                steps: table.usual_steps.clone(),
                 ..data
             },
         );
@@ -50,7 +51,7 @@ pub fn JoinInstead() -> impl IntoView {
         let described = before.flatten().filter(|(earlier, samples)| {
             earlier.source != data.source
                 && !data.source.is_bundled()
-                && names_most(&table.dataset.genes.names, samples)
+                && rows_name_samples(&table.dataset.genes.names, samples)
         });
         offer.set(described.map(|(earlier, _)| [earlier, data.clone()]));
         Some((data, table.dataset.samples.names.clone()))
@@ -85,14 +86,4 @@ fn join_offer(offer: Offer) -> impl IntoView {
             </div>
         })
     }
-}
-
-fn names_most(rows: &[String], samples: &[String]) -> bool {
-    let lookup = Lookup::of_names(samples);
-    let named = rows
-        .iter()
-        .filter(|row| !lookup.rows(row).is_empty())
-        .count();
-    // Samples numbered 1, 2, 3 would also be found among a genome's identifiers.
-    2 * named > samples.len() && 20 * named > rows.len()
 }

@@ -1,13 +1,15 @@
 //! What is open and how it was read, with ways to correct that.
 
 use heatweave_engine::{Error, data::Data};
-use heatweave_formats::{Decimal, ReadOptions, Reading};
+use heatweave_formats::{ReadOptions, Reading};
 use heatweave_science::{Choice, text::counted};
+use itertools::Itertools;
 use leptos::prelude::*;
 
 use super::{
     Pick, Text, Toggle, choices, named,
     offers::{JoinInstead, UsualSteps},
+    roles::RoleEditor,
 };
 use crate::{
     examples,
@@ -19,13 +21,9 @@ use crate::{
 /// One line on the open dataset, with an example's credit. Under it come the ways out when a file
 /// could not be read, and the offer of the usual steps for raw values.
 #[component]
-pub fn ReadingLine(
-    /// Starts with the corrections unfolded.
-    #[prop(optional)]
-    unfolded: bool,
-) -> impl IntoView {
+pub fn ReadingLine() -> impl IntoView {
     let app = app();
-    let is_changing = RwSignal::new(unfolded);
+    let is_changing = RwSignal::new(false);
     // A correction goes by way of `opening`, so that one that does not read leaves the project alone.
     let target = Setting::new(
         move || {
@@ -41,15 +39,20 @@ pub fn ReadingLine(
         let (data, table) = app.reading.done()?;
         let (genes, samples) = table.dataset.values.dim();
         let credit = examples::of(&data.source).map(|example| example.credit.to_owned());
-        let change = (credit.is_none() && !unfolded).then(|| view! {
+        let change = credit.is_none().then(|| view! {
             <button class="link" aria-expanded=move || is_changing.get().to_string() on:click=move |_| is_changing.update(|is| *is = !*is)>"change"</button>
+        });
+        let steps = (credit.is_none() && !data.steps.is_empty()).then(|| {
+            let labels = data.steps.iter().map(|step| step.words()[1]).join(" → ");
+            view! { <a href="#/data" title="The steps of preparation, on the Data page">{labels}</a> }
         });
         Some(view! {
             <p class="reading">
-                <strong>{data.source.name}</strong>
+                <strong>{data.title()}</strong>
                 <span>{format!("{} × {}", counted(genes, "gene"), counted(samples, "sample"))}</span>
                 <span>{credit.unwrap_or_else(|| format!("Read as {}", table.reading))}</span>
                 {change}
+                {steps}
             </p>
         })
     };
@@ -68,7 +71,7 @@ pub fn ReadingLine(
         )
     };
     view! {
-        <WaysOut options is_changing />
+        <WaysOut is_changing />
         <Show when=move || shows_corrections() && !is_open()>{corrections()}</Show>
         {line}
         <Show when=move || shows_corrections() && is_open()>{corrections()}</Show>
@@ -79,7 +82,7 @@ pub fn ReadingLine(
 }
 
 #[component]
-fn WaysOut(options: Setting<ReadOptions>, is_changing: RwSignal<bool>) -> impl IntoView {
+fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
     let app = app();
     move || {
         let failed = app.opening.get()?;
@@ -88,37 +91,22 @@ fn WaysOut(options: Setting<ReadOptions>, is_changing: RwSignal<bool>) -> impl I
             Status::Cancelled => None,
             _ => return None,
         };
-        let (mut readings, mut is_the_matrix) = (Vec::new(), false);
-        if let Some(Error::Unreadable { file, problem }) = error {
-            is_the_matrix = file == failed.source.name
-                && !matches!(problem, heatweave_formats::Error::TooLarge(_));
-            if let heatweave_formats::Error::AmbiguousDecimal {
-                value,
-                with_point,
-                with_comma,
-                ..
-            } = problem
-            {
-                readings = [(Decimal::Point, with_point), (Decimal::Comma, with_comma)]
-                    .map(|(mark, number)| (mark, format!("“{value}” means {number}")))
-                    .to_vec();
+        let is_the_matrix = match error {
+            Some(Error::Unreadable { file, problem }) => {
+                failed.joins.iter().all(|join| join.name != file)
+                    && !matches!(problem, heatweave_formats::Error::TooLarge(_))
             }
-        }
+            _ => false,
+        };
         let current = app.project.with(|project| project.data().cloned());
         let joined = current
-            .filter(|data| is_the_matrix && readings.is_empty() && data.source != failed.source)
+            .filter(|data| is_the_matrix && failed.more.is_empty() && data.source != failed.source)
             .map(|mut data| {
                 data.joins.push(failed.source);
                 data
             });
-        let reading = |(mark, label): (Decimal, String)| {
-            view! {
-                <button class="primary" on:click=move |_| options.update(|options| options.decimal = mark)>{label}</button>
-            }
-        };
         Some(view! {
             <div class="buttons under-banner">
-                {readings.into_iter().map(reading).collect_view()}
                 <button hidden=move || !is_the_matrix || is_changing.get() on:click=move |_| is_changing.set(true)>"Change how it is read"</button>
                 {joined.map(|data| view! { <button on:click=move |_| app.open(data.clone())>"Join it to the open dataset"</button> })}
                 <button on:click=move |_| app.opening.set(None)>"Dismiss"</button>
@@ -199,5 +187,6 @@ fn Corrections(target: Setting<Data>, options: Setting<ReadOptions>) -> impl Int
             {correction("First column", field!(options, row_names), Signal::derive(move || Some(decided()?.row_names)))}
             <Toggle label="Transpose: rows are samples" value=field!(options, transpose) />
         </div>
+        <RoleEditor target />
     }
 }

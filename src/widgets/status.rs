@@ -81,7 +81,7 @@ pub fn Results(#[prop(into)] jobs: Vec<Control>, children: Children) -> impl Int
             .get_value()
             .into_iter()
             .flat_map(|job| job.guesses.get());
-        all.unique_by(|made| (made.source.file.clone(), made.guess.topic))
+        all.unique_by(|made| (made.source.clone(), made.guess.topic))
             .collect_vec()
     });
 

@@ -6,7 +6,7 @@ import { App } from "./app.ts";
 
 export const REST = /-rest-/;
 
-/** The app with its first heat map drawn, and the gzipped megabytes of code that it took. */
+/** The app with its first heat map drawn, and the gzipped megabytes of code and data that it took. */
 export async function visitWithoutRest(browser: Browser, url: string): Promise<{ app: App; megabytes: number }> {
   const context = await browser.newContext({ serviceWorkers: "block" });
   const app = new App(await context.newPage(), url);
@@ -14,7 +14,7 @@ export async function visitWithoutRest(browser: Browser, url: string): Promise<{
   await app.page.route(REST, (route) => route.abort());
   app.page.on("response", (response) => {
     const address = response.url();
-    if (address.startsWith(url) && !address.includes("/examples/")) {
+    if (address.startsWith(url)) {
       bodies.push(context.request.get(address).then((again) => again.body()));
     }
   });

@@ -10,8 +10,11 @@ use std::{
 };
 
 use anyhow::Context as _;
-use clap::{Parser, error::ContextKind};
-use heatweave_engine::{Analysis, Context, Engine, Method, Printout, Visitor, data::Step};
+use clap::{CommandFactory, FromArgMatches, Parser, error::ContextKind};
+use heatweave_engine::{
+    Analysis, Context, Engine, Error, FileGuess, Method, Printout, Visitor, data::Step,
+};
+use heatweave_science::Choice;
 use itertools::Itertools;
 
 /// Clusters, survival, networks and pathways from a table of gene expression.
@@ -50,7 +53,20 @@ impl Visitor for Tabulate<'_> {
     }
 }
 
-async fn execute(arguments: &Arguments) -> anyhow::Result<()> {
+/// A matrix that is given by an option, such as `--expression`, takes no options of its own.
+fn with_remedy(made: &FileGuess, subcommand: &str) -> String {
+    let (command, option) = (Arguments::command(), made.guess.topic.id());
+    let mut options = command
+        .find_subcommand(subcommand)
+        .into_iter()
+        .flat_map(clap::Command::get_arguments);
+    if made.guess.candidates.len() < 2 || options.any(|own| own.get_long() == Some(option)) {
+        return made.to_string();
+    }
+    format!("{made} (Give that option to `heatweave table`, and what it prints to `{subcommand}`.)")
+}
+
+async fn execute(arguments: &Arguments, subcommand: &str) -> anyhow::Result<()> {
     let Arguments {
         command,
         print: wanted,
@@ -65,8 +81,13 @@ async fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     }
     let engine = Engine::new(disk::Disk);
     let context = engine.context(threads::pool(), None);
-    let printouts = analysis.visit(Tabulate(&context)).await?;
-    let notices = context.notices();
+    let printouts = match analysis.visit(Tabulate(&context)).await {
+        Err(Error::Question(asked)) => anyhow::bail!(with_remedy(&asked, subcommand)),
+        outcome => outcome?,
+    };
+    let (mut notices, guesses) = (context.notices(), context.guesses());
+    let inferred = guesses.iter().filter(|made| made.is_inferred());
+    notices.extend(inferred.map(|made| with_remedy(made, subcommand)));
     // The progress bar goes with the context.
     drop(context);
     notices
@@ -99,8 +120,11 @@ fn asks_for_steps(error: &clap::Error) -> bool {
 }
 
 fn main() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
+    let parsed = Arguments::command()
+        .try_get_matches()
+        .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
+    let (arguments, matches) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) if asks_for_steps(&error) => {
             let line = |step: Step| {
                 let [_, label, purpose] = step.words();
@@ -111,7 +135,10 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    match pollster::block_on(execute(&arguments)) {
+    match pollster::block_on(execute(
+        &arguments,
+        matches.subcommand_name().unwrap_or_default(),
+    )) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("Error: {error:#}");

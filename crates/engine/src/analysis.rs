@@ -105,6 +105,8 @@ analyses! {
     // Data
     /// Print a matrix as it is read
     Table(data::Data),
+    /// Print the role that each column of a file is given, and why
+    Roles(data::Roles),
     /// Print each sample's quartiles, extremes and count of missing values
     Distributions(data::Distributions),
     /// Print a matrix clustered on both sides as CDT, or its trees as GTR, ATR or Newick

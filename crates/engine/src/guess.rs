@@ -27,6 +27,17 @@ impl fmt::Display for FileGuess {
 }
 
 impl Error {
+    /// A reader's error or question, under the name of its file.
+    pub fn unreadable(source: &Source, problem: heatweave_formats::Error) -> Self {
+        match problem {
+            heatweave_formats::Error::Question(guess) => Self::question(source, *guess),
+            problem => Self::Unreadable {
+                file: source.name.clone(),
+                problem,
+            },
+        }
+    }
+
     /// Stops a job until the user answers a [`Guess::question`].
     pub fn question(source: &Source, guess: Guess) -> Self {
         let source = source.clone();

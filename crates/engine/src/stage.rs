@@ -128,12 +128,8 @@ impl Context<'_> {
     ) -> Result<T> {
         let file = source.name.clone();
         match self.engine.files.open(source).await {
-            Ok(opened) => {
-                reader(opened.reporting_to(&self.pool)).map_err(|problem| match problem {
-                    heatweave_formats::Error::Question(guess) => Error::question(source, *guess),
-                    problem => Error::Unreadable { file, problem },
-                })
-            }
+            Ok(opened) => reader(opened.reporting_to(&self.pool))
+                .map_err(|problem| Error::unreadable(source, problem)),
             Err(cause) => Err(Error::Unavailable { file, cause }),
         }
     }
@@ -182,12 +178,12 @@ impl Context<'_> {
         }
     }
 
-    /// For the command line: the notices, and then what was guessed.
     pub fn notices(&self) -> Vec<String> {
-        let (mut notices, guesses) = (self.notices.borrow().clone(), self.guesses.borrow());
-        let inferred = guesses.iter().filter(|guess| guess.is_inferred());
-        notices.extend(inferred.map(FileGuess::to_string));
-        notices
+        self.notices.borrow().clone()
+    }
+
+    pub fn guesses(&self) -> Vec<FileGuess> {
+        self.guesses.borrow().clone()
     }
 
     /// Call this before long work, with its rough time on one core.

@@ -11,6 +11,18 @@ pub struct Dataset {
     pub values: Matrix,
     pub genes: Axis,
     pub samples: Axis,
+    pub scale: Scale,
+}
+
+heatweave_science::choice! {
+    /// What kind of number the values are: settled when they are read, and updated by each step.
+    pub enum Scale {
+        Unknown("unknown", "Unknown", "Anything else. Differences are reported as they are, not as fold changes."),
+        Counts("counts", "Counts", "Raw numbers of reads, which grow with a sample's depth of sequencing."),
+        Amounts("amounts", "Other amounts", "Not logged, such as TPM, CPM or intensities."),
+        Log2("log2", "log2", "Logarithms to base 2: a difference of 1 is a twofold change."),
+        Standardised("standardised", "Standardised", "Z-scores, which have no fold changes."),
+    }
 }
 
 /// The names along one side of the matrix, which may repeat, and what is known about them.

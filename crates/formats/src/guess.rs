@@ -15,6 +15,9 @@ choice! {
     pub enum Topic {
         // Matrices
         Decimal("decimal", "Decimal mark", "Whether 2,310 is about two or about two thousand."),
+        Header("header", "First row", "Whether a first row of numbers names the samples."),
+        Matrix("matrix", "Matrix", "Which of the files that were opened together holds the values."),
+        SamplesIn("samples-in", "Pivoted on", "In a long table, the columns that tell the samples apart."),
         Block("values", "Values", "Which columns hold the measurements."),
         Scale("scale", "Scale", "What kind of number the values are."),
         Zeros("zeros", "Zeros", "Whether 0 is a measurement or means “not detected”."),
@@ -79,6 +82,10 @@ impl Candidate {
 
     pub fn of(choice: impl Choice) -> Self {
         Self::new(choice.id(), choice.label())
+    }
+
+    pub fn all<T: Choice>() -> impl Iterator<Item = Self> {
+        T::ALL.iter().copied().map(Self::of)
     }
 }
 
@@ -145,7 +152,7 @@ impl Guess {
     }
 }
 
-/// As the command line says it, with the option that settles it.
+/// As the command line says it, with the option that settles it. `{:#}` leaves that out of a decided one.
 impl fmt::Display for Guess {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (option, chosen) = (self.topic.id(), self.chosen());
@@ -172,7 +179,7 @@ impl fmt::Display for Guess {
         let (topic, label) = (self.topic.label(), &chosen.label);
         write!(out, "{topic}: {label}. {}", self.reason)?;
         match others.into_iter().map(spelled).join(" | ").as_str() {
-            "" => Ok(()),
+            others if others.is_empty() || out.alternate() => Ok(()),
             others => write!(out, " To change it: --{option} {others}"),
         }
     }

@@ -6,13 +6,18 @@ use std::{
 };
 
 use heatweave_science::{
-    require,
+    Ordered, require,
     text::{count, counted, some_names},
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Axis, Dataset, Error, Lookup, Result, Side, Table, Track, is_number, quoted};
+use crate::{
+    Axis, Candidate, Dataset, Error, Guess, Lookup, Result, Side, Table, Topic, Track, heads_names,
+    is_number,
+    matrix::{FILE_TRACK, stems},
+    plain_heading, quoted,
+};
 
 /// What a join matched. It displays as a notice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +25,8 @@ pub struct Joined {
     pub side: Side,
     /// The table's column of names; none where rows were matched in order.
     pub key: Option<String>,
+    /// How that column was chosen, and which others match.
+    pub guess: Option<Guess>,
     /// The names that the new tracks have in the dataset.
     pub tracks: Vec<String>,
     pub matched: usize,
@@ -31,19 +38,26 @@ pub struct Joined {
     pub conflicting: Vec<String>,
 }
 
-impl fmt::Display for Joined {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+impl Joined {
+    /// Without the names that did not match.
+    pub fn summary(&self) -> String {
         let noun = self.side.noun();
         let all = counted(self.matched + self.unmatched.len(), noun);
         let how = self
             .key
             .as_ref()
             .map_or("in order".to_owned(), |key| format!("by {}", quoted(key)));
-        write!(out, "Matched {} of {all} {how}", count(self.matched))?;
-        match &self.tracks[..] {
-            [] => write!(out, "; the table has nothing new.")?,
-            tracks => write!(out, " and added {}.", some_names(tracks))?,
-        }
+        let added = match &self.tracks[..] {
+            [] => "; the table has nothing new".to_owned(),
+            tracks => format!(" and added {}", some_names(tracks)),
+        };
+        format!("Matched {} of {all} {how}{added}.", count(self.matched))
+    }
+}
+
+impl fmt::Display for Joined {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.summary())?;
         let lists = [
             ("Not in the table", &self.unmatched),
             ("Only in the table", &self.unused),
@@ -62,53 +76,122 @@ struct Pairing {
     key: usize,
     /// For each name on that side, its rows in the table.
     rows: Vec<Vec<usize>>,
+    /// Higher is better: see [`pairings`].
+    merit: (bool, usize, usize, bool),
 }
 
 impl Pairing {
     fn matched(&self) -> usize {
         self.rows.iter().filter(|rows| !rows.is_empty()).count()
     }
+
+    fn rows_used(&self) -> usize {
+        self.rows
+            .iter()
+            .filter_map(|rows| rows.first())
+            .unique()
+            .count()
+    }
 }
 
 /// Works out which column holds names, and whether they are samples or genes, then adds the other
 /// columns as tracks. The dataset is unchanged if nothing matches.
 pub fn join(dataset: &mut Dataset, table: &Table) -> Result<Joined> {
+    join_by(dataset, table, None)
+}
+
+/// As [`join`], by this column if one is stated.
+pub fn join_by(dataset: &mut Dataset, table: &Table, stated: Option<&str>) -> Result<Joined> {
     if table.is_positional {
         return join_in_order(&mut dataset.samples, table);
     }
     let mut columns = table.columns.clone();
-    let mut pairing = best_pairing(dataset, &columns);
+    let mut found = pairings(dataset, &columns, stated);
     let headings = Lookup::of_names(&columns.iter().map(|column| &column.name).collect_vec());
-    let in_header = dataset
-        .samples
-        .names
+    let in_header = headings
+        .pair(&dataset.samples.names)
         .iter()
-        .filter(|name| !headings.rows(name).is_empty())
+        .filter(|rows| !rows.is_empty())
         .count();
-    if in_header > pairing.as_ref().map_or(0, Pairing::matched).max(1) {
+    if in_header > found.first().map_or(0, Pairing::matched).max(1) {
         columns = turned(&columns);
-        pairing = best_pairing(dataset, &columns);
-    } else if let Some(found) = &pairing
-        && heading_is_a_name(dataset, found, &columns)
+        found = pairings(dataset, &columns, stated);
+    } else if found
+        .first()
+        .is_some_and(|best| heading_is_a_name(dataset, best, &columns))
     {
         for (column, number) in columns.iter_mut().zip(1..) {
             let first = std::mem::replace(&mut column.name, format!("column {number}"));
-            column.values.insert(0, first);
+            *column = Track::new(
+                &column.name,
+                [first].into_iter().chain(column.values.drain(..)).collect(),
+            );
         }
-        pairing = best_pairing(dataset, &columns);
+        found = pairings(dataset, &columns, stated);
     }
-    let pairing = pairing.ok_or_else(|| {
+    if found.is_empty() {
         let examples = |names: &[String]| names.iter().take(2).map(|name| quoted(name)).join(", ");
-        Error::Invalid(format!(
+        return Err(Error::Invalid(format!(
             "No column of this table names the dataset's samples ({}) or its genes ({}): its first \
              column starts {}. Add a column with those names.",
             examples(&dataset.samples.names),
             examples(&dataset.genes.names),
             examples(columns.first().map_or(&[], |column| &column.values)),
-        ))
-    })?;
+        )));
+    }
+    let (pairing, guess) = choose(&found, &columns, stated)?;
     let axis = pairing.side.pick(&mut dataset.genes, &mut dataset.samples);
-    Ok(apply(axis, &pairing, columns))
+    Ok(Joined {
+        guess: Some(guess),
+        ..apply(axis, pairing, columns)
+    })
+}
+
+/// The stated pairing, or the best. If another is as good and pairs other rows, it asks.
+fn choose<'a>(
+    found: &'a [Pairing],
+    columns: &[Track],
+    stated: Option<&str>,
+) -> Result<(&'a Pairing, Guess)> {
+    let name = |pairing: &Pairing| columns[pairing.key].name.as_str();
+    let candidates = found
+        .iter()
+        .map(|pairing| Candidate::named(name(pairing)))
+        .collect_vec();
+    let ask = |question: String| Guess::question(Topic::Key, candidates.clone(), question);
+    let best = &found[0];
+    let (chosen, reason) = match stated {
+        Some(stated) => {
+            let is_stated =
+                |pairing: &&Pairing| plain_heading(name(pairing)) == plain_heading(stated);
+            let question = format!(
+                "No column {} matches the dataset. Which column holds the names?",
+                quoted(stated)
+            );
+            (
+                found.iter().find(is_stated).ok_or_else(|| ask(question))?,
+                None,
+            )
+        }
+        None => {
+            let is_rival = |other: &&Pairing| {
+                other.merit == best.merit && other.side == best.side && other.rows != best.rows
+            };
+            if let Some(rival) = found.iter().find(is_rival) {
+                let [best, rival] = [best, rival].map(|pairing| quoted(name(pairing)));
+                return Err(ask(format!("{best} and {rival} both match the dataset, but pair other rows. Which holds the names?")).into());
+            }
+            let all = counted(best.rows.len(), best.side.noun());
+            (
+                best,
+                Some(format!("It matches {} of {all}.", count(best.matched()))),
+            )
+        }
+    };
+    Ok((
+        chosen,
+        Guess::decided(Topic::Key, candidates, name(chosen), reason),
+    ))
 }
 
 /// Whether the table has no header, so that its first row was taken for one.
@@ -142,59 +225,156 @@ fn turned(columns: &[Track]) -> Vec<Track> {
         .collect()
 }
 
-fn best_pairing(dataset: &Dataset, columns: &[Track]) -> Option<Pairing> {
+/// For each name on an axis, its rows among a column's values.
+fn rows_of(axis: &Axis, side: Side, lookup: &Lookup, keys: &[String]) -> Vec<Vec<usize>> {
+    let mut rows = lookup.pair(&axis.names);
+    if let Some(files) = axis.track(FILE_TRACK).filter(|_| side == Side::Samples) {
+        let names = files
+            .values
+            .iter()
+            .map(|path| path.rsplit(['/', '\\']).next().unwrap_or(path));
+        for by_file in [
+            lookup.pair(&files.values),
+            lookup.pair(&names.collect_vec()),
+        ] {
+            let unmatched = rows
+                .iter_mut()
+                .zip(by_file)
+                .filter(|(own, _)| own.is_empty());
+            unmatched.for_each(|(own, by_file)| *own = by_file);
+        }
+    }
+    // Probes share their gene's row, and a TCGA patient's samples share the patient's.
+    let symbols = axis.symbols().filter(|_| side == Side::Genes);
+    for (at, own) in rows
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, own)| own.is_empty())
+    {
+        let name = &axis.names[at];
+        let barcodes =
+            [16, 15, 12].map(|length| name.get(..length).filter(|_| name.starts_with("TCGA")));
+        let shared = symbols
+            .map(|track| track.values[at].as_str())
+            .into_iter()
+            .chain(barcodes.into_iter().flatten());
+        *own = shared
+            .map(|name| lookup.rows(name))
+            .find(|rows| !rows.is_empty())
+            .unwrap_or_default();
+    }
+    if side == Side::Samples && rows.iter().all(|own| own.is_empty()) {
+        return by_start(&axis.names, keys);
+    }
+    rows.into_iter()
+        .map(|own| own.iter().copied().take(10).collect())
+        .collect()
+}
+
+/// Pairs `ctrl_1_S7_L001` with `ctrl_1`, or a file's name with its sample's, if most pair one to one.
+fn by_start(names: &[String], keys: &[String]) -> Vec<Vec<usize>> {
+    let stems = Lookup::of_names(&stems(keys.iter().map(String::as_str)));
+    let rows_of = |name: &String| {
+        let starts = name
+            .rmatch_indices(['_', '.', '-', ' '])
+            .map(|(end, _)| &name[..end]);
+        let found = [name.as_str()]
+            .into_iter()
+            .chain(starts)
+            .map(|start| stems.rows(start))
+            .find(|rows| !rows.is_empty());
+        found
+            .unwrap_or_default()
+            .iter()
+            .copied()
+            .take(2)
+            .collect_vec()
+    };
+    let rows = names.iter().map(rows_of).collect_vec();
+    let is_sound = rows.iter().flatten().all_unique()
+        && rows.iter().all(|own| own.len() < 2)
+        && 2 * rows.iter().flatten().count() > names.len();
+    if is_sound {
+        rows
+    } else {
+        vec![Vec::new(); names.len()]
+    }
+}
+
+/// Whether a column is the running number that R and pandas put before a table.
+fn counts_rows(column: &Track, position: usize) -> bool {
+    let is_unnamed = matches!(
+        plain_heading(&column.name).as_str(),
+        "column1" | "x" | "unnamed0" | "index" | "no"
+    );
+    position == 0
+        && is_unnamed
+        && column
+            .values
+            .iter()
+            .all(|value| value.parse::<u32>().is_ok())
+}
+
+/// Each column that matches the samples or the genes. The best comes first: a real column before
+/// row numbers, then the one that matches most, most exactly, and then one that is headed as names.
+fn pairings(dataset: &Dataset, columns: &[Track], stated: Option<&str>) -> Vec<Pairing> {
     /// Names stand at the start or the end of a wide table.
     const COLUMNS_TRIED: usize = 12;
-    let mut best: Option<(usize, Pairing)> = None;
-    for key in (0..columns.len()).filter(|key| *key < COLUMNS_TRIED || key + 1 == columns.len()) {
-        let lookup = Lookup::of_names(&columns[key].values);
-        for (side, axis) in [
-            (Side::Samples, &dataset.samples),
-            (Side::Genes, &dataset.genes),
-        ] {
-            let symbols = axis.symbols().filter(|_| side == Side::Genes);
-            let rows_of = |(at, name): (usize, &String)| {
-                // A TCGA sample's barcode starts with its patient's.
-                let patient = name.get(..12).filter(|_| name.starts_with("TCGA"));
-                let spellings = [
-                    Some(name.as_str()),
-                    symbols.map(|track| track.values[at].as_str()),
-                    patient,
-                ];
-                let found = spellings
-                    .into_iter()
-                    .flatten()
-                    .map(|name| lookup.rows(name))
-                    .find(|rows| !rows.is_empty());
-                found.unwrap_or_default().iter().copied().take(10).collect()
+    let is_tried = |&(key, column): &(usize, &Track)| {
+        key < COLUMNS_TRIED
+            || key + 1 == columns.len()
+            || heads_names(&column.name)
+            || stated == Some(&column.name)
+    };
+    let best_side = |(key, column): (usize, &Track)| {
+        let (values, lookup) = (&column.values, Lookup::of_names(&column.values));
+        let pairing = |(side, axis): (Side, &Axis)| {
+            let rows = rows_of(axis, side, &lookup, values);
+            let is_exact = |(name, rows): &(&String, &Vec<usize>)| {
+                rows.first().is_some_and(|&row| values[row] == **name)
             };
-            let pairing = Pairing {
+            let exact = axis.names.iter().zip(&rows).filter(is_exact).count();
+            let mut pairing = Pairing {
                 side,
                 key,
-                rows: axis.names.iter().enumerate().map(rows_of).collect(),
+                rows,
+                merit: Default::default(),
             };
-            let used = pairing
-                .rows
-                .iter()
-                .filter_map(|rows| rows.first())
-                .unique()
-                .count();
+            let (used, possible) = (pairing.rows_used(), values.len().min(axis.names.len()));
+            pairing.merit = (
+                !counts_rows(column, key) && 2 * used > possible,
+                used,
+                exact,
+                heads_names(&column.name),
+            );
             // Ages and scores meet numbered names by chance, so numbers must match for the most part.
-            let values = &columns[key].values;
             let is_chance = values
                 .iter()
                 .all(|value| value.is_empty() || is_number(value))
-                && 2 * used <= values.len().min(axis.names.len());
-            if used > best.as_ref().map_or(0, |(used, _)| *used) && !is_chance {
-                best = Some((used, pairing));
-            }
-        }
-    }
-    best.map(|(_, pairing)| pairing)
+                && 2 * used <= possible;
+            (used > 0 && (!is_chance || stated == Some(&column.name))).then_some(pairing)
+        };
+        let sides = [
+            (Side::Genes, &dataset.genes),
+            (Side::Samples, &dataset.samples),
+        ];
+        sides
+            .into_iter()
+            .filter_map(pairing)
+            .max_by_key(|pairing| pairing.merit)
+    };
+    let found = columns
+        .iter()
+        .enumerate()
+        .filter(is_tried)
+        .filter_map(best_side);
+    found.ordered_by(|a, b| b.merit.cmp(&a.merit))
 }
 
 fn apply(axis: &mut Axis, pairing: &Pairing, mut columns: Vec<Track>) -> Joined {
+    let has_counter = pairing.key > 0 && counts_rows(&columns[0], 0);
     let key = columns.remove(pairing.key);
+    columns.drain(..usize::from(has_counter));
     let names_where = |holds: &dyn Fn(&[usize]) -> bool| {
         let names = axis
             .names
@@ -224,10 +404,7 @@ fn apply(axis: &mut Axis, pairing: &Pairing, mut columns: Vec<Track>) -> Joined 
             rows.first()
                 .map_or_else(String::new, |&row| column.values[row].clone())
         };
-        Track::new(
-            column.name.clone(),
-            pairing.rows.iter().map(value).collect(),
-        )
+        column.with_values(pairing.rows.iter().map(value).collect())
     });
     Joined {
         side: pairing.side,
@@ -235,6 +412,7 @@ fn apply(axis: &mut Axis, pairing: &Pairing, mut columns: Vec<Track>) -> Joined 
         matched: pairing.matched(),
         unused: unused.unique().cloned().collect(),
         key: Some(key.name.clone()),
+        guess: None,
         unmatched,
         conflicting,
     }
@@ -250,6 +428,7 @@ fn join_in_order(samples: &mut Axis, table: &Table) -> Result<Joined> {
     Ok(Joined {
         side: Side::Samples,
         key: None,
+        guess: None,
         tracks: add_tracks(samples, table.columns.iter().cloned()),
         matched: table.lines.len(),
         unmatched: Vec::new(),

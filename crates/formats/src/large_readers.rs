@@ -1,16 +1,18 @@
-//! The readers with much code: workbooks, and text that is not UTF-8. In a browser nothing leads to
+//! The readers with much code: workbooks, archives, and text that is not UTF-8. In a browser nothing leads to
 //! them but [`link_all_readers`], which lets the build leave them out of the first download.
 
 use std::sync::OnceLock;
 
 use crate::{
     Error, ReadOptions, Result,
+    archive::{self, Held, Members},
     sheet::workbook::{self, Worksheet},
     source::{self, Stream},
 };
 
 pub(crate) struct LargeReaders {
     pub workbook: fn(&[u8], &ReadOptions) -> Result<Worksheet>,
+    pub archive: fn(&Held) -> Result<Option<Members>>,
     pub decoded: for<'a> fn(Vec<u8>, Stream<'a>) -> Stream<'a>,
 }
 
@@ -20,6 +22,7 @@ static LINKED: OnceLock<LargeReaders> = OnceLock::new();
 pub fn link_all_readers() {
     LINKED.get_or_init(|| LargeReaders {
         workbook: workbook::read,
+        archive: archive::list,
         decoded: source::decoded,
     });
 }

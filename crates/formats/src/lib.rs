@@ -3,6 +3,7 @@
 //! Any file may be gzipped, and in any encoding. Tables are read through a `Sheet`; other formats
 //! through `Lines`, `open_text` or `read_text`.
 
+mod archive;
 mod cls;
 mod dataset;
 mod error;
@@ -11,6 +12,7 @@ mod gene_sets;
 mod guess;
 mod items;
 mod join;
+mod label;
 mod large_readers;
 pub mod limits;
 mod lookup;
@@ -27,16 +29,21 @@ mod track;
 mod vocabulary;
 mod write;
 
-pub use dataset::{Axis, Dataset, Side};
+pub use archive::{Member, members};
+pub use dataset::{Axis, Dataset, Scale, Side};
 pub use error::{Error, Result, quoted};
 pub use gene_list::read_gene_list;
 pub use gene_sets::{GeneSet, read_collection, read_gene_sets};
 pub use guess::{Candidate, Decision, Guess, Topic};
 pub use items::{ItemFormat, Items, Traits, read_items};
-pub use join::{Joined, join};
+pub use join::{Joined, join, join_by};
+pub use label::folded;
 pub use large_readers::link_all_readers;
 pub use lookup::{Found, Lookup};
-pub use matrix::{ReadMatrix, read_matrix};
+pub use matrix::{
+    Gathered, Gathering, MatrixOptions, Preview, PreviewColumn, PreviewRow, ReadMatrix, Role,
+    RoleRule, StatedScale, Zeros, preview, read_matrix, rows_name_samples,
+};
 pub use models::{
     ReadPathway, read_bif, read_factor_graph, read_pathway, write_bif, write_factor_graph,
 };
@@ -49,4 +56,6 @@ use source::{open_text, read_text};
 pub use table::{Table, read_table};
 pub use track::{Track, TrackKind};
 pub use vocabulary::{heads_names, plain_heading};
-pub use write::{TsvWriter, newick, tsv_cell, write_atr, write_cdt, write_gct, write_gtr};
+pub use write::{
+    TsvWriter, newick, tsv_cell, write_atr, write_cdt, write_gct, write_gct_1_2, write_gtr,
+};

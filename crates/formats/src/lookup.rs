@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Axis, Track, plain_heading};
+use crate::{Axis, Track, label::folded, plain_heading};
 
 /// Finds rows by name or by symbol. The closest match wins: as typed, then in any case, then by
 /// symbol, then as R, a spreadsheet or a database version may have changed the name.
@@ -17,7 +17,8 @@ pub struct Lookup {
     symbols: Index,
     /// These two are made when a name is first not found as typed.
     any_case: OnceLock<Index>,
-    respelled: OnceLock<Index>,
+    /// With the name that each respelling stands for; none if it fits several.
+    respelled: OnceLock<HashMap<String, Option<Box<str>>>>,
 }
 
 /// Nearly every name has one row, which then takes no allocation.
@@ -88,7 +89,7 @@ fn add(index: &mut Index, key: String, row: usize) {
 /// What is left of a name whatever happened to it: `X01.a` and `01-A` are one, as are `01005` and
 /// `1005`, `ENSG01.5` and `ENSG01`, `runs/a.bam` and `a`.
 fn respell(name: &str) -> String {
-    let lower = name.to_lowercase();
+    let lower = folded(name);
     let mut name = lower.as_str();
     if let Some(path) = name
         .strip_suffix(".bam")
@@ -125,6 +126,22 @@ fn respell(name: &str) -> String {
         + end
 }
 
+/// Whether one name has + where the other has −, as `WT+LPS` and `WT-LPS` do.
+fn have_opposite_signs(a: &str, b: &str) -> bool {
+    let marks = |name: &str| {
+        let gaps = name
+            .split(char::is_alphanumeric)
+            .filter(|gap| !gap.is_empty());
+        gaps.map(|gap| (gap.contains('+'), gap.contains(['-', '−', '–'])))
+            .collect_vec()
+    };
+    let is_signed = |(plus, minus): (bool, bool)| plus || minus;
+    marks(a)
+        .into_iter()
+        .zip(marks(b))
+        .any(|(a, b)| a != b && is_signed(a) && is_signed(b))
+}
+
 impl Lookup {
     /// By the names of an axis and by its [symbols](Axis::symbols).
     pub fn new(axis: &Axis) -> Self {
@@ -140,7 +157,7 @@ impl Lookup {
             {
                 add(
                     &mut lookup.symbols,
-                    symbol.trim_matches([' ', '/']).to_lowercase(),
+                    folded(symbol.trim_matches([' ', '/'])),
                     row,
                 );
             }
@@ -164,7 +181,7 @@ impl Lookup {
             let mut index = Index::with_capacity(self.exact.len());
             for (name, rows) in &self.exact {
                 index
-                    .entry(name.to_lowercase().into())
+                    .entry(folded(name).into())
                     .or_default()
                     .extend_from_slice(rows);
             }
@@ -173,32 +190,74 @@ impl Lookup {
         })
     }
 
-    fn respelled(&self) -> &Index {
-        self.respelled.get_or_init(|| {
-            let mut index = Index::with_capacity(self.exact.len());
-            for (name, rows) in &self.exact {
-                // A respelling that fits two different names fits neither.
-                index
-                    .entry(respell(name).into())
-                    .and_modify(SmallVec::clear)
-                    .or_insert_with(|| rows.clone());
+    fn by_respelling(&self, name: &str) -> Option<&SmallVec<[usize; 2]>> {
+        let respelled = self.respelled.get_or_init(|| {
+            let mut names = HashMap::with_capacity(self.exact.len());
+            for name in self.exact.keys() {
+                let entry = names.entry(respell(name));
+                entry
+                    .and_modify(|known| *known = None)
+                    .or_insert_with(|| Some(name.clone()));
             }
-            index
-        })
+            names
+        });
+        let key = Some(respell(name)).filter(|key| !key.is_empty())?;
+        let known = respelled.get(&key)?.as_ref()?;
+        self.exact
+            .get(known)
+            .filter(|_| !have_opposite_signs(known, name))
+    }
+
+    /// The rows of a name, and how loosely it matches them: 0 as typed.
+    fn closest(&self, name: &str) -> (u8, &[usize]) {
+        let name = name.trim();
+        let get = |index, key: &str| Index::get(index, key).filter(|_| !key.is_empty());
+        let by_case = || {
+            let lower = folded(name);
+            get(self.any_case(), &lower).or_else(|| get(&self.symbols, &lower))
+        };
+        let found = (get(&self.exact, name).map(|rows| (0, rows)))
+            .or_else(|| Some((1, by_case()?)))
+            .or_else(|| Some((2, self.by_respelling(name)?)));
+        found.map_or((u8::MAX, &[]), |(looseness, rows)| (looseness, rows))
     }
 
     /// The rows of this name or symbol, in order; none if it is unknown.
     pub fn rows(&self, name: &str) -> &[usize] {
-        let name = name.trim();
-        let get = |index, key: &str| Index::get(index, key).filter(|_| !key.is_empty());
-        let by_case = || {
-            let lower = name.to_lowercase();
-            get(self.any_case(), &lower).or_else(|| get(&self.symbols, &lower))
+        self.closest(name).1
+    }
+
+    /// The rows of each of some different things. A row that matches one name closely is not given
+    /// to another that it matches loosely, and a loose match never serves two names.
+    pub fn pair(&self, names: &[impl AsRef<str>]) -> Vec<&[usize]> {
+        let found = names
+            .iter()
+            .map(|name| self.closest(name.as_ref()))
+            .collect_vec();
+        // For each row, its closest match and the name that has it; none if several do.
+        let mut claims = HashMap::<usize, (u8, Option<&str>)>::new();
+        for (name, &(looseness, rows)) in names.iter().map(AsRef::as_ref).zip(&found) {
+            for &row in rows.iter().take(10) {
+                let claim = claims.entry(row).or_insert((looseness, Some(name)));
+                if looseness < claim.0 {
+                    *claim = (looseness, Some(name));
+                } else if looseness == claim.0 && claim.1 != Some(name) {
+                    claim.1 = None;
+                }
+            }
+        }
+        let is_own = |name: &str, (looseness, rows): (u8, &[usize])| {
+            looseness == 0 || rows.iter().take(10).all(|row| claims[row].1 == Some(name))
         };
-        let found = get(&self.exact, name)
-            .or_else(by_case)
-            .or_else(|| get(self.respelled(), &respell(name)));
-        found.map_or(&[], SmallVec::as_slice)
+        let kept = names.iter().zip(found);
+        kept.map(|(name, found)| {
+            if is_own(name.as_ref(), found) {
+                found.1
+            } else {
+                &[]
+            }
+        })
+        .collect()
     }
 
     pub fn find_all(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Found {

@@ -73,10 +73,25 @@ pub struct Reading {
     pub options: ReadOptions,
     /// All the sheets of a workbook; none for text.
     pub sheets: Vec<String>,
+    /// What the headings say has been measured; empty if they do not say.
+    pub quantity: String,
+    /// The program that wrote a file of one sample, if the file shows that.
+    pub tool: Option<String>,
+    /// How many files of one sample each make the matrix; 0 if it came whole.
+    pub files: usize,
 }
 
 impl fmt::Display for Reading {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.files > 0 {
+            let from = self.tool.as_ref().map(|tool| format!(", from {tool}"));
+            return write!(
+                out,
+                "{} files of one sample each{}",
+                self.files,
+                from.unwrap_or_default()
+            );
+        }
         match (self.format, &self.options.sheet) {
             (_, Some(sheet)) => write!(out, "the sheet {}", crate::quoted(sheet)),
             (Format::Table, _) => write!(out, "{}-separated", self.options.separator.id()),

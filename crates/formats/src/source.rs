@@ -12,7 +12,12 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use heatweave_science::text::bytes;
 
-use crate::{Error, Result, large_readers::large_readers, limits};
+use crate::{
+    Error, Result,
+    archive::{Held, only_member},
+    large_readers::large_readers,
+    limits,
+};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// How much of a file names its encoding.
@@ -36,7 +41,7 @@ pub(crate) type Stream<'a> = Box<dyn Read + 'a>;
 
 pub(crate) enum Content<'a> {
     Text(Box<dyn BufRead + 'a>),
-    Workbook(Vec<u8>),
+    Workbook(Held),
 }
 
 /// Counts the bytes taken from the file as it is stored.
@@ -101,13 +106,23 @@ pub(crate) fn hold(input: impl Read) -> Result<Vec<u8>> {
     Ok(all)
 }
 
-fn opening(input: &mut dyn Read, length: u64) -> Result<Vec<u8>> {
+pub(crate) fn opening(input: &mut dyn Read, length: u64) -> Result<Vec<u8>> {
     let mut start = Vec::new();
     input.take(length).read_to_end(&mut start)?;
     Ok(start)
 }
 
-pub(crate) fn open<'a>(input: Box<dyn Read + 'a>, taken: &Taken) -> Result<Content<'a>> {
+pub(crate) fn open<'a>(input: Stream<'a>, taken: &Taken) -> Result<Content<'a>> {
+    match open_stored(input, taken)? {
+        Content::Workbook(held) if held.0.starts_with(ZIP) => match only_member(&held)? {
+            Some(member) => open_stored(member, &Taken::default()),
+            None => Ok(Content::Workbook(held)),
+        },
+        content => Ok(content),
+    }
+}
+
+fn open_stored<'a>(input: Stream<'a>, taken: &Taken) -> Result<Content<'a>> {
     let mut stored = Counted(BufReader::with_capacity(BUFFER_BYTES, input), taken.clone());
     let magic = opening(&mut stored, 2)?;
     let is_gzip = magic == b"\x1F\x8B";
@@ -125,7 +140,9 @@ pub(crate) fn open<'a>(input: Box<dyn Read + 'a>, taken: &Taken) -> Result<Conte
 
     let start = opening(&mut unpacked, OPENING_BYTES)?;
     if start.starts_with(ZIP) || start.starts_with(OLD_EXCEL) {
-        return hold(Cursor::new(start).chain(unpacked)).map(Content::Workbook);
+        return Ok(Content::Workbook(Held(
+            hold(Cursor::new(start).chain(unpacked))?.into(),
+        )));
     }
     if let Some((_, kind)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(not_text(kind));
@@ -181,14 +198,12 @@ pub fn open_text<'a>(input: impl Read + 'a) -> Result<Box<dyn BufRead + 'a>> {
     match open(Box::new(input), &Taken::default())? {
         Content::Text(text) => Ok(text),
         Content::Workbook(_) => Err(Error::Invalid(
-            "This file is a workbook or a ZIP archive, where text is needed. Unpack it, or save it \
-             as text."
-                .to_owned(),
+            "This file is a workbook, where text is needed. Save it as text.".to_owned(),
         )),
     }
 }
 
 /// The whole of [`open_text`], for formats that are not read by lines.
 pub fn read_text(input: impl Read) -> Result<String> {
-    Ok(text_of(hold(open_text(input)?)?))
+    Ok(crate::label::composed(text_of(hold(open_text(input)?)?)))
 }

@@ -6,7 +6,12 @@ use heatweave_science::{Ordered, choice};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Decimal, is_missing_text, number::Tally, parse_number};
+use crate::{
+    Decimal, is_missing_text,
+    label::{folded, normalised},
+    number::Tally,
+    parse_number,
+};
 
 /// Whole numbers with more different values than this are measurements, not codes.
 const MOST_CODES: usize = 10;
@@ -107,18 +112,15 @@ impl Track {
     }
 
     /// The levels in order, and each item's place among them. Values that differ only in letter
-    /// case or in how a number is written are one level, under the first of their spellings.
+    /// case, in typography or in how a number is written are one level, under the first of their spellings.
     pub fn levels(&self) -> (Vec<String>, Vec<Option<u32>>) {
         let spellings = self.spellings().collect_vec();
         // Genotypes such as AA, Aa and aa differ in nothing else.
-        let is_case_all = spellings
-            .iter()
-            .map(|value| value.to_lowercase())
-            .all_equal();
+        let is_case_all = spellings.iter().map(|value| folded(value)).all_equal();
         let meaning = |value: &str| match value.parse::<f64>() {
             Ok(number) if number.is_finite() => (number + 0.0, String::new()),
-            _ if is_case_all => (f64::INFINITY, value.to_owned()),
-            _ => (f64::INFINITY, value.to_lowercase()),
+            _ if is_case_all => (f64::INFINITY, normalised(value)),
+            _ => (f64::INFINITY, folded(value)),
         };
         let first = self
             .first_levels

@@ -6,6 +6,26 @@ pub fn plain_heading(heading: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
+/// A heading's words in lower case: "LFQ intensity", "est_counts" and "NumReads" have two each.
+pub(crate) fn words(heading: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut last = ' ';
+    for sign in heading.chars() {
+        let word = words.last_mut().expect("there is always one");
+        // The small first letters of "iBAQ" and "pValue" are no words.
+        let is_hump = sign.is_uppercase() && !last.is_uppercase() && word.len() > 1;
+        if is_hump || !sign.is_alphanumeric() {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| sign.is_alphanumeric()) {
+            word.extend(sign.to_lowercase());
+        }
+        last = sign;
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
 /// Whether a word is one of some that have spaces between them.
 pub(crate) fn listed(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|other| other == word)
@@ -75,19 +95,21 @@ pub(crate) fn may_be_position(heading: &str) -> bool {
 pub(crate) fn describes_samples(heading: &str) -> bool {
     among(
         heading,
-        "age batch class cluster condition dose eorder event eweight gender grade group label \
-         replicate sex stage status survival time timepoint treatment",
+        "age batch class cluster condition day days dose eorder event eweight gender grade group hours label \
+         minutes replicate sex stage status survival time timepoint treatment",
     )
 }
 
-/// Names a last row that sums up the others: a spreadsheet's total, or HTSeq's uncounted reads.
+/// Names a row that sums up the others: a spreadsheet's total, or the reads that STAR, HTSeq or
+/// featureCounts gave to no gene.
 pub(crate) fn names_summary(name: &str) -> bool {
-    among(name, "total totals grandtotal sum")
-        || name.starts_with("__")
-            && among(
-                name,
-                "nofeature ambiguous toolowaqual notaligned alignmentnotunique",
-            )
+    const UNCOUNTED: &str =
+        "nofeature ambiguous toolowaqual notaligned alignmentnotunique unmapped multimapping";
+    // Every name of a large table passes here, and few have only letters.
+    !name.contains(|sign: char| sign.is_ascii_digit())
+        && (among(name, "total totals grandtotal sum")
+            || name.starts_with("Unassigned_")
+            || among(name.strip_prefix("N_").unwrap_or(name), UNCOUNTED))
 }
 
 /// Whether a spreadsheet has made a date of a symbol such as SEPT7: "7-Sep", "Sep-07", "2021-09-07".

@@ -8,6 +8,10 @@ pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
     fn label(self) -> &'static str;
     /// A sentence or two on what the value does and when to doubt it.
     fn about(self) -> &'static str;
+
+    fn with_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|choice| choice.id() == id)
+    }
 }
 
 /// Declares an enum as a [`Choice`], each variant as `Name("id", "Label", "About.")`.

@@ -14,8 +14,8 @@ use crate::{
     pool::Job,
     state::{Setting, field},
     widgets::{
-        Choose, FigureData, FigureView, FileButton, KEPT_SETS, Needs, Number, Pick, Results,
-        TableView, kept_library, named,
+        FigureData, FigureView, FileButton, KEPT_SETS, Needs, Number, Pick, Results, TableView,
+        kept_library, named,
     },
 };
 
@@ -60,7 +60,7 @@ pub fn markers(state: State) -> AnyView {
             let called = tests
                 .genes
                 .iter()
-                .filter(|(.., test)| markers.settings.is_up(test) == Some(is_up));
+                .filter(|(.., test)| tests.is_up(test, &markers.settings) == Some(is_up));
             let genes = called.map(|([name, _], ..)| name.clone()).collect_vec();
             let name = format!("higher in {}", tests.groups[usize::from(!is_up)].0);
             let label = format!("Select {} {name}", counted(genes.len(), "gene"));
@@ -91,8 +91,9 @@ pub fn markers(state: State) -> AnyView {
             {level("Markers of", "Smallest", field!(page, markers.group))}
             {level("Against", "The rest", field!(page, markers.against))}
             <Number label="FDR below" value=field!(page, markers.fdr) range=0.0..=1.0 />
-            <Number label="Fold change" value=field!(page, markers.fold) range=1.0..=1000.0 />
-            <Choose label="Values are" value=field!(page, markers.scale) />
+            <Show when=move || job.outcome().is_none_or(|tests| tests.has_fold_changes)>
+                <Number label="Fold change" value=field!(page, markers.fold) range=1.0..=1000.0 />
+            </Show>
         </div>
         <Results jobs=state.jobs(&[job.control])>
             <FigureView name="volcano" figure data=FigureData::new(move || job.tables(), methods) on_pick=pick>{select(true)}{select(false)}</FigureView>
@@ -163,7 +164,7 @@ pub fn enrichment(state: State) -> AnyView {
     view! {
         <div class="bar">
             <Pick label="Gene sets" value=library options />
-            <FileButton label="Open your own (GMT)" on_file=move |source| sets.set(Some(source)) />
+            <FileButton label="Open your own sets" on_file=move |source| sets.set(Some(source)) />
             {move || match background.get() {
                 Some(source) => view! { <button on:click=move |_| background.set(None)>{format!("Remove the background {}", source.name)}</button> }.into_any(),
                 None => view! { <FileButton label="Open another background" on_file=move |source| background.set(Some(source)) /> }.into_any(),

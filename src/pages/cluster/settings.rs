@@ -48,6 +48,7 @@ pub fn clustering(state: State) -> AnyView {
 fn rare(State { page, .. }: State) -> impl IntoView {
     view! {
         <Toggle label="Optimal leaf order" value=field!(page, optimal_order) about="Flips branches so that neighbours are most alike. The tree itself is unchanged." />
+        <Toggle label="Cluster every gene" value=field!(page, keeps_every_gene) about="Constant genes, and those that lack over half of their values, are otherwise set aside." />
         {starts(field!(page, k_means))}
     }
 }

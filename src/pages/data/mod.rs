@@ -1,23 +1,27 @@
 //! The Data page: what was read, what is joined to it and how it is prepared.
 
+mod annotations;
 mod steps;
 
 use heatweave_engine::{
-    Method, Printout, Source,
+    Method, Printout,
     data::{Data, Distributions, Part, Side},
 };
 use heatweave_figures::distributions::Boxes;
-use heatweave_science::text::{count, significant};
+use heatweave_science::{
+    Choice,
+    text::{count, significant},
+};
 use leptos::prelude::*;
 
-use self::steps::Steps;
+use self::{annotations::Annotations, steps::Steps};
 use crate::{
     examples::EXAMPLES,
     pool::Job,
     state::{Setting, app, field},
     widgets::{
-        Aside, Chosen, DatasetPanel, Download, Facts, FigureView, FileButton, Needs, Page,
-        ReadingLine, Results, Section, Settings, TableView, Tabs,
+        Aside, DatasetPanel, Download, Facts, FigureView, Needs, Page, ReadingLine, Results,
+        Section, Settings, TableView, Tabs,
     },
 };
 
@@ -66,7 +70,7 @@ pub fn page() -> AnyView {
                 <Show when=move || is_open.get()><Steps steps /></Show>
             </Settings>
             <Results jobs=[app.reading.control, spread.control]>
-                <ReadingLine unfolded=true />
+                <ReadingLine />
                 <Show when=move || is_open.get() fallback=needs>
                     <Tabs label="Table" value=shown />
                     <div class="sheet fills"><TableView table /></div>
@@ -106,29 +110,11 @@ fn Details(data: Setting<Data>) -> impl IntoView {
         let facts = [
             ("Genes", count(values.nrows())),
             ("Samples", count(values.ncols())),
+            ("Scale", table.dataset.scale.label().to_owned()),
             ("Missing values", format!("{} ({share}%)", count(missing))),
             ("Constant genes", count(constant)),
         ];
         facts.map(|(name, value)| (name.to_owned(), value)).to_vec()
-    };
-    let joins = field!(data, joins);
-    let join = move |(at, source): (usize, Source)| {
-        let matched = move || {
-            app.table()
-                .and_then(|table| Some(table.joins.get(at)?.to_string()))
-        };
-        view! {
-            <div class="control">
-                <Chosen name=source.name on_remove=move || joins.update(|joins| drop(joins.remove(at))) />
-                <p class="about">{matched}</p>
-            </div>
-        }
-    };
-    // By way of `open`, so that a table that matches nothing never enters the project.
-    let add = move |source| {
-        let mut data = data.peek();
-        data.joins.push(source);
-        app.open(data);
     };
     let downloads = move || {
         let (data, table) = app.reading.done()?;
@@ -145,14 +131,10 @@ fn Details(data: Setting<Data>) -> impl IntoView {
     };
     view! {
         <Section title="Summary"><Facts facts /></Section>
-        <Section title="Annotations">
-            {move || joins.get().into_iter().enumerate().map(join).collect_view()}
-            <FileButton label="Join a table" on_file=add />
-            <p class="about">"Clinical data, a sample sheet, probes with their symbols, or a CLS file. Rows are matched by name."</p>
-        </Section>
+        <Annotations data />
         <Section title="Save">
             <div class="buttons">{downloads}</div>
-            <p class="about">"The values after every step. GCT keeps the annotations too. CDT and Newick are on the Cluster page."</p>
+            <p class="about">"The values after every step. matrix.gct keeps the annotations too, and matrix-gsea.gct is the version that GSEA opens. CDT and Newick are on the Cluster page."</p>
         </Section>
     }
 }

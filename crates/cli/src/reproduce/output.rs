@@ -79,6 +79,14 @@ impl<'a> Output<'a> {
         for notice in self.context.notices() {
             eprintln!("Notice: {notice}");
         }
+        for made in self
+            .context
+            .guesses()
+            .iter()
+            .filter(|made| made.is_inferred())
+        {
+            eprintln!("Notice: {}: {:#}", made.source.name, made.guess);
+        }
         if !self.paragraphs.is_empty() {
             writeln!(self.create("methods.txt")?, "{}", methods(&self.paragraphs))?;
         }

@@ -163,6 +163,11 @@ fn species_stay_apart_and_genetic_interactions_out() {
         edges(&[]),
         "MAP2K4-FLNC, CDC42-PAK1, CDC42 (taxon 559292)-STE20"
     );
+    let zipped = run(&["network", &case("two_species.tab3.zip"), "--print", "edges"]);
+    assert_eq!(
+        zipped.rows,
+        run(&["network", &file, "--print", "edges"]).rows
+    );
     assert_eq!(edges(&["--species", "559292"]), "CDC42-STE20");
     assert_eq!(edges(&["--interactions", "genetic"]), "PAK1-BRCA1");
     let both = ["path", &file, "STE20", "BRCA1", "--interactions", "all"];

@@ -19,6 +19,9 @@ use crate::{
 /// Sums of squares of larger values could overflow an `f32`.
 const LARGEST_VALUE: f64 = 1e15;
 
+/// So many rows of zeros are genes that were not detected.
+const MANY_UNDETECTED: usize = 10;
+
 /// The nearest metric under which a mean is the best centre.
 pub(super) fn metric_with_means(metric: Metric) -> Metric {
     match metric {
@@ -57,9 +60,13 @@ pub struct Items {
     /// Compare samples on the values as given, without first centring each gene
     #[arg(long = "no-centring", action = clap::ArgAction::SetFalse)]
     pub centres_genes: bool,
+    /// Cluster constant and nearly empty genes too
+    #[arg(long = "every-gene")]
+    #[serde(default)]
+    pub keeps_every_gene: bool,
 }
 
-/// The items that have any values, one a row.
+/// The items that can be clustered, one a row.
 pub struct Rows {
     table: Arc<Loaded>,
     side: Side,
@@ -89,7 +96,7 @@ impl Items {
             .into_iter()
             .map(|row| Moments::of(row.iter().copied()))
             .collect();
-        let (kept, empty): (Vec<usize>, Vec<usize>) =
+        let (mut kept, empty): (Vec<usize>, Vec<usize>) =
             (0..moments.len()).partition(|&item| moments[item].count > 0);
         require!(
             !kept.is_empty(),
@@ -103,10 +110,6 @@ impl Items {
                     .all(|item| item.mean.abs() + item.deviation < LARGEST_VALUE),
             "Some values are above {LARGEST_VALUE:e}, too large to measure distances with. Take logarithms first."
         );
-        if !empty.is_empty() {
-            values = values.select(Axis(0), &kept).into_shared();
-        }
-
         let name = |&item: &usize| table.axis(side).names[item].as_str();
         context.notice_about(
             "Set aside from clustering, having no values",
@@ -117,6 +120,29 @@ impl Items {
             moments[item].deviation == 0.0
                 && (metric != Metric::Uncentred || moments[item].mean == 0.0)
         };
+        if side == Side::Genes && !self.keeps_every_gene {
+            let mut set_aside = |why: &str, is_unfit: &dyn Fn(usize) -> bool| {
+                let (unfit, fit): (Vec<_>, Vec<_>) = kept.iter().partition(|&&gene| is_unfit(gene));
+                if fit.len() > 1 {
+                    let what = format!("Set aside from clustering, {why}");
+                    context.notice_about(&what, "gene", unfit.iter().map(name));
+                    kept = fit;
+                }
+            };
+            set_aside("lacking over half of the values", &|gene| {
+                2 * moments[gene].count < values.ncols()
+            });
+            // Without a correlation a constant row has a place, unless it is one of many undetected genes.
+            let is_zero = |gene: usize| moments[gene].deviation == 0.0 && moments[gene].mean == 0.0;
+            let has_undetected = values.ncols() > 1
+                && (0..moments.len()).filter(|&gene| is_zero(gene)).count() >= MANY_UNDETECTED;
+            set_aside("being constant", &|gene| {
+                metric.is_correlation() && is_flat(&&gene) || has_undetected && is_zero(gene)
+            });
+        }
+        if kept.len() < moments.len() {
+            values = values.select(Axis(0), &kept).into_shared();
+        }
         if metric.is_correlation() {
             let what = "Constant, so taken to have correlation 0 with all others";
             context.notice_about(what, side.noun(), kept.iter().filter(is_flat).map(name));
@@ -167,6 +193,8 @@ impl Items {
             self.side.label(),
             if is_centred {
                 ", after centring each gene on its mean,"
+            } else if self.side == Side::Genes && !self.keeps_every_gene {
+                ", except any that were constant or lacked most values,"
             } else {
                 ""
             }

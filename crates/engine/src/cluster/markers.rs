@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::quoted;
+use heatweave_formats::{Candidate, Decision, Guess, Scale, Topic, folded, quoted};
 use heatweave_science::{
-    Ordered,
+    Matrix, Ordered,
     markers::{Contrast, contrasts},
-    prepare::LARGEST_LOGARITHM,
+    prepare::size_factors,
     require,
     text::some_names,
 };
@@ -16,17 +16,12 @@ use serde::{Deserialize, Serialize};
 use super::{Clustering, Labelling};
 use crate::{
     Context, Error, Method, Result, Stage, Table,
-    data::{Data, Side},
+    data::{Data, Loaded, Side},
     row,
 };
 
-heatweave_science::choice! {
-    pub enum ValueScale {
-        Auto("auto", "Automatic", "Linear if no value is negative and some are above 50; otherwise log2."),
-        Log2("log2", "Already log2", "A difference of 1 is a twofold change."),
-        Linear("linear", "Linear", "Counts or intensities, which are tested as log2(value + 1)."),
-    }
-}
+/// Fewer genes than this cannot show how deeply a sample was sequenced.
+const GENES_TO_TELL_DEPTH: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -46,9 +41,6 @@ pub struct MarkerSettings {
     /// A marker changes at least this many times, up or down
     #[arg(long, default_value_t = Self::default().fold)]
     pub fold: f64,
-    /// The scale that the values are on
-    #[arg(long, value_enum, default_value_t)]
-    pub scale: ValueScale,
 }
 
 impl Default for MarkerSettings {
@@ -59,7 +51,6 @@ impl Default for MarkerSettings {
             against: None,
             fdr: 0.05,
             fold: 2.0,
-            scale: ValueScale::Auto,
         }
     }
 }
@@ -81,15 +72,83 @@ pub struct MarkerTests {
     pub groups: [(String, usize); 2],
     /// Each gene's name and label, its row and its test, from the lowest p-value up.
     pub genes: Vec<([String; 2], u32, Contrast)>,
+    /// Whether the differences are log2 fold changes. Those of z-scores are not.
+    pub has_fold_changes: bool,
+}
+
+impl MarkerTests {
+    /// For a marker, whether it is higher in the first group.
+    pub fn is_up(&self, test: &Contrast, settings: &MarkerSettings) -> Option<bool> {
+        let is_large = !self.has_fold_changes || test.difference.abs() >= settings.fold.log2();
+        (test.q < settings.fdr && is_large).then_some(test.difference > 0.0)
+    }
+}
+
+/// The values to test, and whether they are log2.
+fn testable(table: &Loaded, context: &Context) -> Result<(Matrix, bool)> {
+    let (mut values, scale) = (table.dataset.values.clone(), table.dataset.scale);
+    if let Some(guess) = table.scale_guess.clone() {
+        let was_unknown = guess.chosen() == Some(&Candidate::of(Scale::Unknown));
+        if scale == Scale::Unknown && was_unknown && matches!(guess.decision, Decision::Inferred(_))
+        {
+            let question = format!("{} Fold changes depend on it: what are they?", guess.reason);
+            return Err(Error::question(
+                &table.origin,
+                Guess::question(Topic::Scale, guess.candidates, question),
+            ));
+        }
+        context.guess(&table.origin, guess);
+    }
+    let without_folds = |cause: &str| {
+        context.notice(format!(
+            "{cause}, so there are no fold changes: markers go by the false discovery rate alone."
+        ));
+    };
+    match scale {
+        Scale::Log2 => return Ok((values, true)),
+        Scale::Standardised => without_folds("The values are standardised"),
+        Scale::Unknown => without_folds("The values are on no known scale"),
+        _ if values.iter().any(|&value| value < 0.0) => {
+            without_folds("Some amounts are negative and have no logarithm")
+        }
+        Scale::Counts | Scale::Amounts => {
+            let depths = (scale == Scale::Counts).then(|| {
+                size_factors(&values, GENES_TO_TELL_DEPTH).or_else(|| relative_totals(&values))
+            });
+            match depths.flatten() {
+                Some(depths) => {
+                    context.notice("Counts were divided by each sample's depth, and log2(value + 1) was tested.");
+                    values /=
+                        &ndarray::Array1::from_iter(depths.into_iter().map(|depth| depth as f32));
+                }
+                None => {
+                    context.notice("The values are not logarithms, so log2(value + 1) was tested.")
+                }
+            }
+            values.mapv_inplace(|value| (value + 1.0).log2());
+            return Ok((values, true));
+        }
+    }
+    Ok((values, false))
+}
+
+/// The depths of samples so sparse that hardly a gene is counted in all of them.
+fn relative_totals(counts: &Matrix) -> Option<Vec<f64>> {
+    let total = |sample: ndarray::ArrayView1<f32>| {
+        sample
+            .iter()
+            .filter(|x| !x.is_nan())
+            .map(|&x| f64::from(x))
+            .sum::<f64>()
+            .max(1.0)
+    };
+    let totals = counts.columns().into_iter().map(total).collect_vec();
+    let mean = totals.iter().sum::<f64>() / totals.len() as f64;
+    (counts.nrows() >= GENES_TO_TELL_DEPTH)
+        .then(|| totals.iter().map(|total| total / mean).collect())
 }
 
 impl MarkerSettings {
-    /// For a marker, whether it is higher in the first group.
-    pub fn is_up(&self, test: &Contrast) -> Option<bool> {
-        (test.q < self.fdr && test.difference.abs() >= self.fold.log2())
-            .then_some(test.difference > 0.0)
-    }
-
     fn groups(&self, labelling: &Labelling) -> Result<[(String, Vec<usize>); 2]> {
         let Labelling {
             title,
@@ -104,7 +163,7 @@ impl MarkerSettings {
             let by_case = || {
                 levels
                     .iter()
-                    .position(|level| level.eq_ignore_ascii_case(name))
+                    .position(|level| folded(level) == folded(name))
             };
             levels
                 .iter()
@@ -167,9 +226,7 @@ impl Stage for Markers {
     type Outcome = MarkerTests;
 
     async fn run(&self, context: &Context<'_>) -> Result<MarkerTests> {
-        let MarkerSettings {
-            fdr, fold, scale, ..
-        } = self.settings;
+        let MarkerSettings { fdr, fold, .. } = self.settings;
         require!(
             (0.0..=1.0).contains(&fdr),
             "The false discovery rate is {fdr}. Choose from 0 to 1."
@@ -185,9 +242,13 @@ impl Stage for Markers {
             None => {
                 let name = self.settings.track.as_deref().unwrap_or_default();
                 let track = samples.track(name).ok_or_else(|| {
-let known = samples.tracks.iter().map(|track| &track.name).join(", ");
-Error::invalid(format!("The samples have no annotation {}. Join a table that has it, or choose from these: {known}", quoted(name)))
-})?;
+                    let known = samples.tracks.iter().map(|track| &track.name).join(", ");
+                    Error::invalid(format!(
+                        "The samples have no annotation {}. Join a table that has it, or choose from \
+                         these: {known}",
+                        quoted(name)
+                    ))
+                })?;
                 Labelling::with_notice(track, context)
             }
         };
@@ -199,22 +260,7 @@ Error::invalid(format!("The samples have no annotation {}. Join a table that has
             .map(|at| samples.names[at].as_str());
         context.notice_about("Left out, being in no group", "sample", unknown);
 
-        let mut values = table.dataset.values.clone();
-        let has_negative = values.iter().any(|&value| value < 0.0);
-        let has_large = values.iter().any(|&value| value > LARGEST_LOGARITHM);
-        if scale == ValueScale::Linear || scale == ValueScale::Auto && has_large && !has_negative {
-            require!(
-                !has_negative,
-                "Some values are negative, so they have no logarithm. Raise them to 0 first."
-            );
-            context.notice("The values are not logarithms, so log2(value + 1) was tested.");
-            values.mapv_inplace(|value| (value + 1.0).log2());
-        } else if scale == ValueScale::Auto {
-            require!(
-                !has_large,
-                "The values are too large to be logarithms, yet some are negative. Take logarithms first, or state the scale."
-            );
-        }
+        let (values, has_fold_changes) = testable(&table, context)?;
         let tests = contrasts(values.view(), [&groups[0].1, &groups[1].1], &context.pool).await?;
         let names = &table.dataset.genes.names;
         let untested = tests
@@ -235,6 +281,7 @@ Error::invalid(format!("The samples have no annotation {}. Join a table that has
         Ok(MarkerTests {
             groups: groups.map(|(name, members)| (name, members.len())),
             genes,
+            has_fold_changes,
         })
     }
 }
@@ -245,14 +292,24 @@ impl Method for Markers {
         let header = ["gene", "label", "log2_fold_change", "t", "p", "q", "marker"];
         vec![Table::new(
             "markers",
-            header,
+            header
+                .into_iter()
+                .chain((!tests.has_fold_changes).then_some("difference")),
             tests.genes.len(),
             move |at| {
                 let ([name, label], _, test) = &tests.genes[at];
-                let call = settings
-                    .is_up(test)
-                    .map_or("no", |is_up| if is_up { "up" } else { "down" });
-                row![name, label, test.difference, test.t, test.p, test.q, call]
+                let call = tests.is_up(test, &settings);
+                let call = call.map_or("no", |is_up| if is_up { "up" } else { "down" });
+                let Contrast {
+                    difference,
+                    t,
+                    p,
+                    q,
+                } = *test;
+                match tests.has_fold_changes {
+                    true => row![name, label, difference, t, p, q, call],
+                    false => row![name, label, f64::NAN, t, p, q, call, difference],
+                }
             },
         )]
     }
@@ -264,24 +321,17 @@ impl Method for Markers {
             against,
             fdr,
             fold,
-            scale,
         } = &self.settings;
         let clustered = self
             .clusters
             .as_ref()
             .map(|(clustering, clusters)| clustering.paragraph_when_cut(*clusters) + " ");
         format!(
-            "{}Samples were grouped by {}, and {} was compared with {} by Welch's t-test on {}. Markers have a Benjamini–Hochberg false discovery rate below {fdr} and at least a {fold}-fold change.",
+            "{}Samples were grouped by {}, and {} was compared with {} by Welch's t-test. Raw counts were first divided by each sample's median-of-ratios size factor, and unlogged values were tested as log2(value + 1). Markers have a Benjamini–Hochberg false discovery rate below {fdr} and, unless the values were standardised, at least a {fold}-fold change.",
             clustered.unwrap_or_default(),
             track.as_deref().unwrap_or("cluster"),
             group.as_deref().unwrap_or("the smallest group"),
             against.as_deref().unwrap_or("the rest"),
-            match scale {
-                ValueScale::Auto =>
-                    "log2 values (as log2(value + 1) if none was negative and some exceeded 50)",
-                ValueScale::Log2 => "the values, which were on a log2 scale",
-                ValueScale::Linear => "log2(value + 1)",
-            },
         )
     }
 }

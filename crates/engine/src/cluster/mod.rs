@@ -25,7 +25,7 @@ pub use grouping::{Fit, Grouping, Structure};
 pub use hierarchical::Hierarchical;
 pub use items::Items;
 pub use labelling::Labelling;
-pub use markers::{MarkerSettings, MarkerTests, Markers, ValueScale};
+pub use markers::{MarkerSettings, MarkerTests, Markers};
 pub use other_items::{ItemClusters, OtherItems};
 pub use page::{ClusterMethod, ClusterPage, ClusterView, EdgeOrder, Rival};
 pub use quality::{Shuffled, ShuffledTrees, Silhouette, Widths};

@@ -74,6 +74,8 @@ pub struct ClusterPage {
     pub sample_clusters: usize,
     /// Affects the colours and the sample tree, but not the gene tree.
     pub centres_genes: bool,
+    /// Whether constant and nearly empty genes are clustered too.
+    pub keeps_every_gene: bool,
     /// Also for fuzzy k-means and k-medoids.
     pub k_means: KMeansSettings,
     pub fuzzifier: Option<f64>,
@@ -116,6 +118,7 @@ impl Default for ClusterPage {
             gene_clusters: 6,
             sample_clusters: 2,
             centres_genes: true,
+            keeps_every_gene: false,
             k_means: KMeansSettings::default(),
             fuzzifier: None,
             map: MapSettings::default(),

@@ -1,6 +1,6 @@
 //! The analyses that the Cluster page's settings ask for.
 
-use heatweave_formats::{GeneSet, Track};
+use heatweave_formats::{GeneSet, Track, TrackKind};
 use heatweave_science::partition::KMeansSettings;
 
 use super::{
@@ -17,8 +17,6 @@ use crate::{
 const ELBOW_CLUSTERS: usize = 12;
 /// A track with more different values than this is not a set of groups.
 const MOST_GROUPS: usize = 40;
-/// Numbers with more different values than this are likely measurements, so never the default.
-const MOST_CODES: usize = 12;
 
 impl Loaded {
     /// The tracks of one side that sort its items into a few groups.
@@ -38,6 +36,7 @@ impl ClusterPage {
             data: data.clone(),
             side,
             centres_genes: self.centres_genes && side == Side::Samples,
+            keeps_every_gene: self.keeps_every_gene && side == Side::Genes,
         }
     }
 
@@ -298,6 +297,6 @@ impl ClusterPage {
 fn named_or_first<'a>(tracks: Vec<&'a Track>, name: Option<&str>) -> Option<&'a Track> {
     tracks.into_iter().find(|track| match name {
         Some(name) => track.name == name,
-        None => track.numbers().is_none() || Labelling::of_few(track, MOST_CODES).is_some(),
+        None => track.kind == TrackKind::Factor,
     })
 }

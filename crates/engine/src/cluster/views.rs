@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{Axis, Dataset, Reading};
+use heatweave_formats::{Axis, Dataset};
 use heatweave_science::{
     Choice, Matrix, distance::Metric, pca::components, require, text::counted,
 };
@@ -121,14 +121,12 @@ pub(super) fn square(axis: Axis, value: impl Fn(usize, usize) -> f32) -> Loaded 
         names: axis.names.clone(),
         tracks: Vec::new(),
     };
-    Loaded::new(
-        Dataset {
-            values,
-            genes,
-            samples: axis,
-        },
-        Reading::default(),
-    )
+    Loaded::new(Dataset {
+        values,
+        genes,
+        samples: axis,
+        ..Dataset::default()
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -159,10 +157,11 @@ impl Stage for Similarity {
     type Outcome = Loaded;
 
     async fn run(&self, context: &Context<'_>) -> Result<Loaded> {
-        let (rows, side) = (
-            self.items.rows(self.metric, context).await?,
-            self.items.side,
-        );
+        let items = Items {
+            keeps_every_gene: true,
+            ..self.items.clone()
+        };
+        let (rows, side) = (items.rows(self.metric, context).await?, items.side);
         let what = format!(
             "A square table of {}",
             counted(rows.kept.len(), side.noun())
@@ -207,13 +206,18 @@ impl Method for Similarity {
     fn paragraph(&self) -> String {
         format!(
             "{} were compared in pairs by {}.",
-            self.items.phrase(),
+            Items {
+                keeps_every_gene: true,
+                ..self.items.clone()
+            }
+            .phrase(),
             self.quantity()
         )
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[command(mut_arg("more", crate::data::as_option))]
 pub struct GenePair {
     #[command(flatten)]
     pub data: Data,

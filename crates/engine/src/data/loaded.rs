@@ -1,14 +1,13 @@
 use std::sync::Arc;
 
-use heatweave_formats::{Axis, Dataset, Joined, Lookup, Reading, Side, quoted};
-use heatweave_science::{
-    prepare::{Scale, guess_scale},
-    summary::Moments,
-    text::some_names,
+use heatweave_formats::{
+    Axis, Dataset, Guess, Joined, Lookup, Reading, Scale, Side, Topic, quoted,
 };
+use heatweave_science::{summary::Moments, text::some_names};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Context, Error, Result, Table};
+use super::Step;
+use crate::{Cell, Context, Error, Result, Source, Table, row};
 
 heatweave_science::choice! {
     /// The tables that a dataset is made of.
@@ -24,10 +23,14 @@ heatweave_science::choice! {
 pub struct Loaded {
     pub dataset: Dataset,
     pub reading: Reading,
-    /// Of the values as they were read.
-    pub scale: Scale,
+    /// The file that holds the matrix, or the first sample.
+    pub origin: Source,
+    /// What the values were taken to be before any step.
+    pub scale_guess: Option<Guess>,
+    /// What is usually done to such values.
+    pub usual_steps: Vec<Step>,
     /// What each joined table matched.
-    pub joins: Vec<Joined>,
+    pub joins: Vec<(Source, Joined)>,
     /// What came of each step; empty where there is nothing to count.
     pub steps: Vec<String>,
     /// One for each gene.
@@ -37,18 +40,40 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(dataset: Dataset, reading: Reading) -> Self {
-        let scale = guess_scale(&dataset.values);
+    /// For a dataset that was computed, not read.
+    pub fn new(dataset: Dataset) -> Self {
+        Self::as_read(dataset, Reading::default(), Source::default(), &[]).surveyed()
+    }
+
+    /// Not yet [`surveyed`](Self::surveyed).
+    pub(super) fn as_read(
+        dataset: Dataset,
+        reading: Reading,
+        origin: Source,
+        guesses: &[Guess],
+    ) -> Self {
+        let usual_steps = match dataset.scale {
+            Scale::Counts => vec![Step::Cpm, Step::MinMean(1.0), Step::Log2(1.0)],
+            Scale::Amounts if dataset.values.iter().any(|&value| value < 0.0) => {
+                vec![Step::Floor(1.0), Step::Log2(0.0)]
+            }
+            Scale::Amounts => vec![Step::Log2(1.0)],
+            Scale::Log2 | Scale::Standardised | Scale::Unknown => Vec::new(),
+        };
         Self {
             dataset,
             reading,
-            scale,
+            origin,
+            scale_guess: guesses
+                .iter()
+                .find(|guess| guess.topic == Topic::Scale)
+                .cloned(),
+            usual_steps,
             joins: Vec::new(),
             steps: Vec::new(),
             moments: Vec::new(),
             symbols: None,
         }
-        .surveyed()
     }
 
     /// With what is derived from the dataset brought up to date.
@@ -75,6 +100,7 @@ impl Loaded {
             values,
             genes,
             samples,
+            ..
         } = &self.dataset;
         let headings = ["gene"]
             .into_iter()
@@ -115,6 +141,23 @@ impl Loaded {
                     .collect()
             },
         )
+    }
+
+    /// Every name that a joined table lacks, or has to no purpose. None if all matched.
+    pub fn unmatched(&self) -> Option<Table> {
+        let rows = self.joins.iter().flat_map(|(source, joined)| {
+            let lists = [
+                ("the table", &joined.unmatched),
+                ("the dataset", &joined.unused),
+            ];
+            lists.into_iter().flat_map(move |(lacking, names)| {
+                names
+                    .iter()
+                    .map(move |name| row![&source.name, name, lacking])
+            })
+        });
+        let table = Table::of_rows("unmatched", ["table", "name", "missing_from"], rows);
+        (table.rows > 0).then_some(table)
     }
 
     pub fn axis(&self, side: Side) -> &Axis {

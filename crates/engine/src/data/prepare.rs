@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use heatweave_formats::{Dataset, Track};
+use heatweave_formats::{Dataset, Scale, Track};
 use heatweave_science::{
     prepare::{self, Centre, GENES, Merging, SAMPLES},
     require,
@@ -31,6 +31,7 @@ pub(super) async fn apply(
         values,
         genes,
         samples,
+        scale,
     } = &mut *dataset;
     let report = |what: &str, side: Side, items: Vec<usize>| {
         let names = &side.pick(&*genes, &*samples).names;
@@ -42,6 +43,9 @@ pub(super) async fn apply(
     };
     match step {
         Step::Log2(offset) => {
+            if *scale == Scale::Log2 {
+                context.notice("Took logarithms of values that seem to be logarithms already. If they are, remove the step.");
+            }
             let lost = prepare::log2(values, offset, pool).await?;
             if lost > 0 {
                 context.notice(format!(

@@ -2,10 +2,8 @@
 
 use std::{ops::RangeInclusive, str::FromStr};
 
-use heatweave_science::{
-    prepare::Scale,
-    text::{count, counted},
-};
+use heatweave_formats::Scale;
+use heatweave_science::text::{count, counted};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -93,12 +91,25 @@ impl Step {
         self.words()[0].to_owned() + &amount.unwrap_or_default()
     }
 
-    /// What is usually done to values on a scale.
-    pub fn usual(scale: Scale) -> &'static [Self] {
-        match scale {
-            Scale::Ready => &[],
-            Scale::Counts => &[Self::Cpm, Self::MinMean(1.0), Self::Log2(1.0)],
-            Scale::Unlogged => &[Self::Log2(1.0)],
+    /// The scale of values after this step.
+    pub fn scale_after(self, before: Scale) -> Scale {
+        let is_unlogged = matches!(before, Scale::Counts | Scale::Amounts);
+        match self {
+            Self::Log2(_) if before == Scale::Standardised => Scale::Unknown,
+            Self::Log2(_) => Scale::Log2,
+            Self::Cpm if before == Scale::Log2 => Scale::Unknown,
+            Self::Cpm => Scale::Amounts,
+            Self::Quantiles if is_unlogged => Scale::Amounts,
+            Self::ZScoreGenes | Self::ZScoreSamples => Scale::Standardised,
+            Self::CentreGenes
+            | Self::MedianCentreGenes
+            | Self::CentreSamples
+            | Self::MedianCentreSamples
+                if is_unlogged =>
+            {
+                Scale::Unknown
+            }
+            _ => before,
         }
     }
 

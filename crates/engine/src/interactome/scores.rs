@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Context, Error, Result, Source, Stage,
-    cluster::{MarkerSettings, Markers, ValueScale},
+    cluster::{MarkerSettings, Markers},
 };
 
 /// A table of names and numbers, and what the user has said of it.
@@ -49,19 +49,7 @@ pub fn group_of(markers: &Markers) -> String {
 
 /// Each tested gene's p-value, under its label and then its name.
 async fn marker_scores(markers: &Markers, context: &Context<'_>) -> Result<Scores> {
-    let mut markers = markers.clone();
-    // Only p-values are wanted, so values that have no logarithm can be tested as they are.
-    if context
-        .get(&markers.data)
-        .await?
-        .dataset
-        .values
-        .iter()
-        .any(|&value| value < 0.0)
-    {
-        markers.settings.scale = ValueScale::Log2;
-    }
-    let tests = context.get(&markers).await?;
+    let tests = context.get(markers).await?;
     let tested = tests.genes.iter().filter(|(.., test)| !test.p.is_nan());
     let (names, values) = tested
         .map(|([name, label], _, test)| ([label, name].iter().dedup().join("|"), test.p))

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{Lookup, Side};
+use heatweave_formats::{Lookup, Side, Topic};
 use itertools::Itertools;
 
 use crate::{
-    Context, Result,
+    Answer, Context, Result,
     data::{Data, Loaded},
 };
 
@@ -14,6 +14,17 @@ pub(super) struct Indexed {
     pub table: Arc<Loaded>,
     genes: Lookup,
     samples: Lookup,
+}
+
+/// Without the guess of the scale: these analyses have their own, finer setting for it.
+fn pass_on(answer: Answer<Loaded>, context: &Context) -> Arc<Loaded> {
+    context.pass_on(&answer.notices);
+    let others = answer
+        .guesses
+        .into_iter()
+        .filter(|made| made.guess.topic != Topic::Scale);
+    others.for_each(|made| context.guess(&made.source, made.guess));
+    answer.outcome
 }
 
 impl Indexed {
@@ -24,7 +35,8 @@ impl Indexed {
             samples: Lookup::new(&table.dataset.samples),
             table,
         };
-        let indexed = index(context.get(data).await?);
+        let first = context.answer(data).await?;
+        let indexed = index(first.outcome.clone());
         let named = |lookup: &Lookup| {
             genes
                 .iter()
@@ -32,6 +44,7 @@ impl Indexed {
                 .count()
         };
         if named(&indexed.samples) <= named(&indexed.genes) {
+            pass_on(first, context);
             return Ok(indexed);
         }
         context.notice(format!(
@@ -40,7 +53,7 @@ impl Indexed {
         ));
         let mut turned = data.clone();
         turned.read.transpose ^= true;
-        Ok(index(context.get(&turned).await?))
+        Ok(index(pass_on(context.answer(&turned).await?, context)))
     }
 
     /// A gene's row: of several, the most variable. None if it has no values.

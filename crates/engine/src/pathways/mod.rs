@@ -15,6 +15,7 @@ mod page;
 mod paired;
 mod paradigm;
 mod query;
+mod readings;
 
 pub use abundance_columns::AbundanceColumns;
 pub use abundances::{Abundances, Measured, Scatter};
@@ -32,3 +33,4 @@ pub use page::{
 pub use paired::{Paired, Pairs};
 pub use paradigm::{Integrated, Paradigm};
 pub use query::{Assignment, Queried, Query};
+pub use readings::Readings;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AbundanceColumns, Abundances, Assignment, Callings, Factors, Fit, GraphText, Kinetics, Learn,
-    LevelScales, Model, Paired, Paradigm, Query, calling,
+    LevelScales, Model, Paired, Paradigm, Query, Readings, calling,
 };
 use crate::{FileGuess, Source, Stated, data::Data};
 
@@ -57,6 +57,14 @@ impl PathwaysPage {
         for (calls, topic) in self.paradigm.calls.iter_mut().zip(calling::TOPICS) {
             calls.answer(topic, asked, value);
         }
+        let ParadigmView {
+            readings,
+            copy_number,
+            expression,
+            methylation,
+            ..
+        } = &mut self.paradigm;
+        readings.answer([copy_number, expression, methylation], asked, value);
         self.protein.answer(asked, value);
     }
 }
@@ -172,6 +180,7 @@ pub struct ParadigmView {
     pub calling: Calling,
     /// Each table's own rule, in place of that.
     pub calls: [Stated; 3],
+    pub readings: Readings,
     pub complexes: ComplexRule,
     pub settings: ParadigmSettings,
     /// The one on the diagram; the first if there is none of this name.
@@ -183,7 +192,7 @@ impl ParadigmView {
     pub fn paradigm(&self, dataset: Option<&Data>) -> Option<Paradigm> {
         let [copy_number, expression, methylation] =
             [&self.copy_number, &self.expression, &self.methylation]
-                .map(|source| source.clone().map(Data::new));
+                .map(|source| source.as_ref().map(|source| self.readings.data(source)));
         let expression = if self.uses_dataset {
             dataset.cloned()
         } else {
@@ -229,6 +238,7 @@ pub struct ProteinView {
     /// Of mRNA and of protein: in that table, and then in the two below.
     pub column_scales: [Stated; 2],
     pub table_scales: [Stated; 2],
+    pub readings: Readings,
     /// Without either, adrenal cancers.
     pub mrna: Option<Source>,
     pub protein: Option<Source>,
@@ -246,6 +256,7 @@ impl Default for ProteinView {
             columns: AbundanceColumns::default(),
             column_scales: Default::default(),
             table_scales: Default::default(),
+            readings: Readings::default(),
             mrna: None,
             protein: None,
             gene: "G6PD".to_owned(),
@@ -272,6 +283,8 @@ impl ProteinView {
     }
 
     fn answer(&mut self, asked: &FileGuess, value: &str) {
+        self.readings
+            .answer([&self.mrna, &self.protein], asked, value);
         let scales = match self.subject {
             Subject::Samples => &mut self.table_scales,
             _ => &mut self.column_scales,
@@ -317,6 +330,7 @@ impl ProteinView {
         };
         (self.subject == Subject::Samples).then(|| Paired {
             scales: scales(&self.table_scales, [&mrna, &protein]),
+            readings: self.readings.clone(),
             mrna,
             protein,
         })

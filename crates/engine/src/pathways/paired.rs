@@ -7,8 +7,8 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{LevelScales, Scatter, evidence::Indexed};
-use crate::{Context, Method, Result, Source, Stage, Table, data::Data, row};
+use super::{LevelScales, Readings, Scatter, evidence::Indexed};
+use crate::{Context, Method, Result, Source, Stage, Table, row};
 
 /// Fewer shared samples than this give no correlation for a single gene.
 const ENOUGH_SAMPLES: usize = 4;
@@ -21,6 +21,9 @@ pub struct Paired {
     pub protein: Source,
     #[command(flatten)]
     pub scales: LevelScales,
+    #[arg(skip)]
+    #[serde(default)]
+    pub readings: Readings,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,11 +39,11 @@ impl Stage for Paired {
     type Outcome = Pairs;
 
     async fn run(&self, context: &Context<'_>) -> Result<Pairs> {
-        let protein = Indexed::open(&Data::new(self.protein.clone()), &[], context).await?;
+        let protein = Indexed::open(&self.readings.data(&self.protein), &[], context).await?;
         let labels = protein.gene_labels();
         let labels = labels.iter().map(String::as_str).unique().collect_vec();
         let tables = [
-            Indexed::open(&Data::new(self.mrna.clone()), &labels, context).await?,
+            Indexed::open(&self.readings.data(&self.mrna), &labels, context).await?,
             protein,
         ];
         let (genes, lone): (Vec<&str>, Vec<&str>) = labels

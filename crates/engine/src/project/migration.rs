@@ -7,6 +7,7 @@ pub(super) fn from_format_1(project: &mut Value) {
     regulation(project);
     survival(project);
     interactome(project);
+    marker_scale(project);
 }
 
 /// Before the setting existed, every probe of a gene was kept.
@@ -64,5 +65,29 @@ fn interactome(project: &mut Value) {
         if let Some(file) = page.get_mut(slot).filter(|file| !file.is_null()) {
             *file = serde_json::json!({ "source": file, "meaning": meaning });
         }
+    }
+}
+
+/// The scale was a setting of Markers, and is now the dataset's own.
+fn marker_scale(project: &mut Value) {
+    let scale = match project
+        .pointer("/cluster/markers/scale")
+        .and_then(Value::as_str)
+    {
+        Some("log2") => "log2",
+        Some("linear") => "amounts",
+        _ => return,
+    };
+    let current = project.get("current").and_then(Value::as_u64).unwrap_or(0);
+    let data = project.pointer_mut(&format!("/datasets/{current}"));
+    // The setting described the values after the steps, and these steps settle that themselves.
+    let settles_scale = |step: &Value| step.get("log2").is_some() || step == "cpm";
+    if let Some(data) = data.and_then(Value::as_object_mut)
+        && !data
+            .get("steps")
+            .and_then(Value::as_array)
+            .is_some_and(|steps| steps.iter().any(settles_scale))
+    {
+        data.insert("meaning".to_owned(), serde_json::json!({ "scale": scale }));
     }
 }

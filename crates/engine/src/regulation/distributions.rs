@@ -15,6 +15,7 @@ use super::{
 use crate::{Context, Method, Result, Stage, Table, row};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[command(mut_arg("more", crate::data::as_option))]
 pub struct Distribute {
     #[command(flatten)]
     pub known: KnownEdges,

@@ -204,6 +204,7 @@ impl Method for ScoreRanking {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[command(mut_arg("more", crate::data::as_option))]
 pub struct Compare {
     #[command(flatten)]
     pub infer: Infer,

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use heatweave_formats::{Axis, Dataset, Reading, Track};
+use heatweave_formats::{Axis, Dataset, Track};
 use heatweave_science::{
     Choice,
     inference::{
@@ -64,9 +64,10 @@ impl Stage for Simulate {
                 names: numbered("simulated", samples).collect(),
                 tracks: vec![knockouts],
             },
+            ..Dataset::default()
         };
         Ok(Simulated {
-            table: Arc::new(Loaded::new(dataset, Reading::default())),
+            table: Arc::new(Loaded::new(dataset)),
             edges: made.edges,
             modulators: made.modulators,
         })

@@ -24,7 +24,7 @@ pub fn volcano(tests: &MarkerTests, settings: &MarkerSettings) -> Plot {
     let calls = tests
         .genes
         .iter()
-        .map(|(.., test)| settings.is_up(test))
+        .map(|(.., test)| tests.is_up(test, settings))
         .collect_vec();
     let points = || {
         tests
@@ -47,18 +47,22 @@ pub fn volcano(tests: &MarkerTests, settings: &MarkerSettings) -> Plot {
         .map(|(named, _)| named);
     let (best_points, best_labels): (Vec<_>, Vec<_>) = best.take(MOST_LABELLED).unzip();
     let least = settings.fold.log2();
+    let (quantity, versus, limits) = match tests.has_fold_changes {
+        true => (
+            "log2 fold change",
+            "over",
+            vec![[-least, 0.0], [least, 0.0]],
+        ),
+        false => ("Difference of means", "minus", Vec::new()),
+    };
     Plot::new(
         format!("Volcano plot of {first} against {second}: {up} genes up and {down} down"),
         Scale::new(format!(
-            "log2 fold change: {first} ({first_size}) over {second} ({second_size})"
+            "{quantity}: {first} ({first_size}) {versus} {second} ({second_size})"
         )),
         Scale::new("−log10 false discovery rate"),
         vec![
-            Series::new(
-                Style::VerticalRules,
-                Colour::MUTED,
-                [[-least, 0.0], [least, 0.0]],
-            ),
+            Series::new(Style::VerticalRules, Colour::MUTED, limits),
             Series::new(
                 Style::HorizontalRules,
                 Colour::MUTED,

@@ -2,8 +2,11 @@ use std::ops::Range;
 
 use heatweave_science::{hierarchy::Tree, partition::sizes};
 
+const FEW_SET_ASIDE: usize = 10;
+
 /// The order of the genes or of the samples, and the structure behind it. A *place* is a position
-/// in that order. Items that were set aside come last, in no cluster.
+/// in that order. Items that were set aside come last, in no cluster, or are left
+/// out if they would crowd the others.
 #[derive(Debug, Default)]
 pub struct Arrangement {
     /// The item at each place.
@@ -157,7 +160,14 @@ impl Arrangement {
 
     /// The runs of places that hold these items.
     pub fn places_of(&self, items: &[u32]) -> Vec<Range<u32>> {
-        let mut is_wanted = vec![false; self.order.len()];
+        let mut is_wanted = vec![
+            false;
+            self.order
+                .iter()
+                .chain(items)
+                .max()
+                .map_or(0, |&last| last as usize + 1)
+        ];
         items
             .iter()
             .for_each(|&item| is_wanted[item as usize] = true);
@@ -176,7 +186,8 @@ impl Arrangement {
 }
 
 fn with_the_rest(order: Vec<u32>, kept: &[u32], items: usize) -> Vec<u32> {
-    let set_aside = (0..items as u32).filter(|item| kept.binary_search(item).is_err());
+    let are_few = items - kept.len() <= FEW_SET_ASIDE.max(items / 20);
+    let set_aside = (0..items as u32).filter(|item| are_few && kept.binary_search(item).is_err());
     order
         .into_iter()
         .map(|at| kept[at as usize])

@@ -74,6 +74,14 @@ impl HeatMap {
         side.pick(&self.genes, &self.samples)
     }
 
+    /// How many genes and samples are drawn.
+    fn shape(&self) -> (usize, usize) {
+        (
+            self.genes.arrangement.order.len(),
+            self.samples.arrangement.order.len(),
+        )
+    }
+
     fn noun(&self, side: Side) -> &str {
         match &self.subject {
             Subject::Expression(_) => side.noun(),
@@ -82,7 +90,7 @@ impl HeatMap {
     }
 
     fn draw_overview(&self, scene: &mut Scene, area: Rect) {
-        let (genes, samples) = self.table.dataset.values.dim();
+        let (genes, samples) = self.shape();
         let down = Margin::bare(Side::Genes, area.top..area.bottom, genes);
         let across = Margin::bare(Side::Samples, area.left..area.right, samples);
         scene
@@ -163,7 +171,7 @@ impl HeatMap {
 
 impl Figure for HeatMap {
     fn description(&self) -> String {
-        let (genes, samples) = self.table.dataset.values.dim();
+        let (genes, samples) = self.shape();
         let method = match &self.subject {
             Subject::Expression(method) => method
                 .as_ref()

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use heatweave_engine::{Palette, cluster::Labelling};
-use heatweave_formats::{Axis, Track};
+use heatweave_formats::{Axis, Track, TrackKind};
 use itertools::Itertools;
 
 use crate::{
@@ -26,20 +26,19 @@ impl Strip {
     /// The first few of an axis's tracks that colours can tell apart, unless `chosen` says otherwise.
     pub fn chosen(axis: &Axis, chosen: &BTreeMap<String, bool>) -> Vec<Self> {
         // The first colours are those of the clusters, which lie beside the tracks.
-        let mut levels_so_far = 2;
-        let strips = axis.tracks.iter().filter_map(|track| {
+        let (mut levels_so_far, mut offered) = (2, 0);
+        let strip = |track: &Track| {
             let strip = Self::new(track, levels_so_far)?;
-            levels_so_far += strip.keys.len() - 1;
-            Some(strip)
-        });
-        let is_shown = |(at, strip): &(usize, Self)| {
-            chosen.get(&strip.name).copied().unwrap_or(*at < MOST_SHOWN)
+            // Names and remarks are shown only on request.
+            let is_offered = track.kind != TrackKind::Text;
+            levels_so_far += if is_offered { strip.keys.len() - 1 } else { 0 };
+            offered += usize::from(is_offered);
+            let is_shown = chosen.get(&strip.name).copied();
+            is_shown
+                .unwrap_or(is_offered && offered <= MOST_SHOWN)
+                .then_some(strip)
         };
-        strips
-            .enumerate()
-            .filter(is_shown)
-            .map(|(_, strip)| strip)
-            .collect()
+        axis.tracks.iter().filter_map(strip).collect()
     }
 
     pub fn of_memberships(name: String, shares: Vec<f32>) -> Self {
@@ -59,9 +58,9 @@ impl Strip {
     /// None for a track with one value throughout, or with too many words to colour. Its levels
     /// take the series colours from `first_colour` on, so that neighbouring tracks differ.
     pub fn new(track: &Track, first_colour: usize) -> Option<Self> {
-        let numbers = track
-            .numbers()
-            .filter(|_| Labelling::of_few(track, 2).is_none());
+        let numbers = track.numbers().filter(|_| {
+            track.kind == TrackKind::Number || Labelling::of_few(track, Colour::IN_SERIES).is_none()
+        });
         let Some(numbers) = numbers else {
             return Some(Self::of_groups(
                 &Labelling::of_few(track, Colour::IN_SERIES)?,

@@ -191,11 +191,12 @@ impl ActivityMap {
                     .collect(),
             ),
             samples: axis(integrated.patients.clone()),
+            ..Dataset::default()
         };
         let edge =
             |items| heat_map::Edge::new(Arc::new(Arrangement::as_given(items)), 1, Arc::default());
         let (genes, samples) = (edge(dataset.values.nrows()), edge(dataset.values.ncols()));
-        let table = Arc::new(Loaded::new(dataset, Default::default()));
+        let table = Arc::new(Loaded::new(dataset));
         Self(HeatMap {
             colouring: Arc::new(
                 Colouring::new(&table, Scaling::AsGiven, Palette::BlueRed).titled(ACTIVITY_TITLE),

@@ -9,7 +9,10 @@ use heatweave_science::{
 use itertools::Itertools;
 
 use super::{Items, Traits};
-use crate::{Dataset, Lookup, ReadOptions, Record, Result, Sheet, is_word, quoted, read_matrix};
+use crate::{
+    Dataset, Lookup, MatrixOptions, ReadOptions, Record, Result, Sheet, is_word,
+    matrix::EVERY_BLOCK, quoted, read_matrix,
+};
 
 /// The share by which the two halves may differ, as rounding makes them.
 const ROUNDING: f32 = 0.011;
@@ -31,7 +34,12 @@ pub(super) fn read(sheet: Sheet, bytes: &[u8], options: &ReadOptions) -> Result<
     let (names, values, notices) = if is_triangle {
         read_triangle(sheet)?
     } else {
-        let read = read_matrix(bytes, bytes.len() as u64, options)?;
+        // One item may be far from all the others, so its column is not judged by its values.
+        let meaning = MatrixOptions {
+            block: Some(EVERY_BLOCK.to_owned()),
+            ..MatrixOptions::default()
+        };
+        let read = read_matrix(bytes, bytes.len() as u64, options, &meaning)?;
         let values = in_order_of_rows(&read.dataset)?;
         (read.dataset.genes.names, values, read.notices)
     };

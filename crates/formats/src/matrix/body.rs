@@ -1,6 +1,6 @@
 //! The one pass over the rows of a matrix.
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap};
 
 use heatweave_science::{
     Matrix, require,
@@ -8,14 +8,10 @@ use heatweave_science::{
 };
 use itertools::Itertools;
 
-use super::{
-    Preamble,
-    layout::{Layout, is_text_row},
-    values::Values,
-};
+use super::{Preamble, Role, RoleRule, layout::Layout, rows::is_text_row, values::Values};
 use crate::{
-    Axis, Dataset, Decimal, Error, Format, Record, Result, Sheet, Track, is_number, is_word,
-    limits, number::Tally, quoted, sheet::delimiter, vocabulary::names_summary,
+    Axis, Dataset, Decimal, Error, Record, Result, Sheet, Track, is_number, is_word, limits,
+    number::Tally, quoted, sheet::delimiter,
 };
 
 /// A column that was empty in the head and turned out to hold words.
@@ -27,7 +23,13 @@ struct LateText {
 
 struct Body<'a> {
     layout: &'a Layout,
+    /// The layout's columns by role.
+    names: Option<usize>,
+    tracks: Vec<usize>,
+    samples: Vec<usize>,
     is_workbook: bool,
+    /// Whether each row is some text and then the values alone.
+    is_regular: OnceCell<bool>,
     /// The columns that are known to hold numbers, and those that nothing uses.
     proven: Vec<usize>,
     spare: Vec<usize>,
@@ -43,42 +45,84 @@ struct Body<'a> {
 pub(super) fn read(
     sheet: &mut Sheet,
     layout: &Layout,
-    preamble: &Preamble,
+    preamble: &mut Preamble,
+    rules: &[RoleRule],
     size_hint: u64,
 ) -> Result<(Dataset, Decimal)> {
     let mut body = Body::new(sheet, layout);
-    let mut row = Record::default();
+    if body.samples.is_empty() {
+        return Err(layout.no_numbers(&sheet.head()[0]));
+    }
+    let mut unused = rules
+        .iter()
+        .filter(|rule| rule.role != Role::Names || !preamble.header_is_first)
+        .collect_vec();
+    let (mut row, mut ruled_out) = (Record::default(), 0);
     loop {
         let share_read = sheet.bytes_taken() as f64 / size_hint as f64;
-        if body.add_plain_row(sheet, &mut row, share_read)? {
+        if rules.is_empty() && body.add_plain_row(sheet, &mut row, share_read)? {
             continue;
         }
         if !sheet.read(&mut row)? {
             break;
         }
-        let is_described = body.genes.names.is_empty()
-            && (body.sample_tracks.len() < preamble.track_rows
-                || (layout.describes_columns)(row.get(0)) && !sheet.head().is_empty());
-        if is_described {
-            body.add_track(&row)?;
-        } else if is_prose(&row) && body.prose.len() < 50 {
-            body.prose.push(row.clone());
-        } else {
-            for earlier in std::mem::take(&mut body.prose) {
-                body.add_row(&earlier, share_read)?;
+        let name = row.get(body.names.unwrap_or(0));
+        unused.retain(|rule| !rule.matches(name, row.line));
+        let described = layout
+            .annotation_lines
+            .contains(&row.line)
+            .then_some(Role::Annotation);
+        match RoleRule::last(rules, name, row.line).or(described) {
+            Some(Role::Annotation | Role::Names) => body.add_track(&row)?,
+            Some(Role::Ignored) => ruled_out += 1,
+            None if is_text_row(&row, &body.proven) => body.add_track(&row)?,
+            None if is_prose(&row) && body.prose.len() < 50 => body.prose.push(row.clone()),
+            Some(Role::Values) | None => {
+                for earlier in std::mem::take(&mut body.prose) {
+                    body.add_row(&earlier, share_read)?;
+                }
+                body.add_row(&row, share_read)?;
             }
-            body.add_row(&row, share_read)?;
         }
     }
+    let header = layout.header.as_ref();
+    unused.retain(|rule| !header.is_some_and(|header| rule.matches(header.get(0), header.line)));
+    for rule in unused {
+        sheet
+            .notices
+            .push(format!("No row matches {}.", quoted(&rule.pattern)));
+    }
+    if ruled_out > 0 {
+        sheet.notices.push(format!(
+            "Ignored {}, as you chose.",
+            counted(ruled_out, "row")
+        ));
+    }
     let found = body.genes.names.len();
-    if let Some(rows) = preamble.rows.filter(|&rows| rows != found) {
+    if let Some(rows) = preamble
+        .rows
+        .filter(|&rows| rows != found && rules.is_empty())
+    {
         sheet.notices.push(format!(
             "The file announces {} but has {}: it was edited or cut short.",
             counted(rows, "row"),
             count(found)
         ));
     }
-    body.finish(preamble.format, &mut sheet.notices)
+    let first = preamble.samples.as_ref().map_or(0, |samples| samples.start);
+    for track in std::mem::take(&mut preamble.tracks) {
+        let value = |column: &usize| {
+            column
+                .checked_sub(first)
+                .and_then(|at| track.values.get(at))
+        };
+        let values = body
+            .samples
+            .iter()
+            .map(|column| value(column).cloned().unwrap_or_default());
+        body.sample_tracks.push(track.with_values(values.collect()));
+    }
+    body.finish(&mut sheet.notices)
 }
 
 fn is_prose(row: &Record) -> bool {
@@ -90,33 +134,29 @@ fn is_prose(row: &Record) -> bool {
 
 impl<'a> Body<'a> {
     fn new(sheet: &Sheet, layout: &'a Layout) -> Self {
-        let mut is_used = vec![false; layout.headings.len()];
-        layout
-            .samples
-            .iter()
-            .chain(&layout.tracks)
-            .chain(&layout.names)
-            .for_each(|&column| is_used[column] = true);
-        // Unused columns before the names are row numbers.
-        let first = layout.names.filter(|&names| names == 1).unwrap_or(0);
+        let (tracks, samples) = (
+            layout.columns(Role::Annotation),
+            layout.columns(Role::Values),
+        );
         let track = |&column: &usize| Track::new(layout.heading(column), Vec::new());
         Self {
             layout,
             is_workbook: sheet.is_workbook(),
-            proven: layout
-                .samples
+            is_regular: OnceCell::new(),
+            proven: samples
                 .iter()
                 .copied()
                 .filter(|&column| !layout.unproven[column])
                 .collect(),
-            spare: (first..is_used.len())
-                .filter(|&column| !is_used[column])
-                .collect(),
+            spare: layout.roles.iter().positions(Option::is_none).collect(),
             values: Values::new(sheet.decimal_evidence()),
             genes: Axis {
                 names: Vec::new(),
-                tracks: layout.tracks.iter().map(track).collect(),
+                tracks: tracks.iter().map(track).collect(),
             },
+            names: layout.names(),
+            tracks,
+            samples,
             sample_tracks: Vec::new(),
             late: BTreeMap::new(),
             prose: Vec::new(),
@@ -125,13 +165,13 @@ impl<'a> Body<'a> {
     }
 
     fn name<'r>(&self, row: &'r Record) -> &'r str {
-        self.layout.names.map_or("", |column| row.get(column))
+        self.names.map_or("", |column| row.get(column))
     }
 
     fn check_size(&self) -> Result<()> {
         let rows = self.genes.names.len();
         let text = rows as u64 * (1 + self.genes.tracks.len() + self.late.len()) as u64
-            + self.sample_tracks.len() as u64 * self.layout.samples.len() as u64;
+            + self.sample_tracks.len() as u64 * self.samples.len() as u64;
         if rows + self.sample_tracks.len() >= limits::ROWS {
             Err(Error::too_many(limits::ROWS, "rows"))
         } else if text > limits::TEXT_CELLS as u64 {
@@ -143,11 +183,7 @@ impl<'a> Body<'a> {
 
     fn check_width(&self, row: &Record) -> Result<()> {
         let headings = &self.layout.headings;
-        let is_short = self
-            .layout
-            .samples
-            .last()
-            .is_some_and(|&last| row.len() <= last);
+        let is_short = self.samples.last().is_some_and(|&last| row.len() <= last);
         if !self.is_workbook && (is_short || row.extent() > headings.len()) {
             let spare_at_end = self
                 .spare
@@ -167,8 +203,7 @@ impl<'a> Body<'a> {
             .find(|name| is_word(name));
         self.sample_tracks.push(Track::new(
             name.map_or_else(|| format!("line {}", row.line), str::to_owned),
-            self.layout
-                .samples
+            self.samples
                 .iter()
                 .map(|&column| row.get(column).to_owned())
                 .collect(),
@@ -177,17 +212,15 @@ impl<'a> Body<'a> {
     }
 
     fn add_row(&mut self, row: &Record, share_read: f64) -> Result<()> {
-        if is_text_row(row, &self.proven) {
-            return self.add_track(row);
-        }
         self.check_width(row)?;
         let layout = self.layout;
-        if layout.names.is_some() && self.name(row).is_empty() && !row.has_numbers() {
+        let is_stray = row.filled() == 1 && self.samples.len() > 2;
+        if self.names.is_some() && self.name(row).is_empty() && (is_stray || !row.has_numbers()) {
             self.set_aside.push(format!("line {}", row.line));
             return Ok(());
         }
-        self.values.reserve(layout.samples.len(), share_read)?;
-        for &column in &layout.samples {
+        self.values.reserve(self.samples.len(), share_read)?;
+        for &column in &self.samples {
             if !self.values.push(row.get(column), row.line) {
                 let error =
                     || row.not_a_number(column, &layout.headings[column], self.values.mark());
@@ -226,7 +259,7 @@ impl<'a> Body<'a> {
     }
 
     fn add_name(&mut self, row: &Record) {
-        for (track, &column) in self.genes.tracks.iter_mut().zip(&self.layout.tracks) {
+        for (track, &column) in self.genes.tracks.iter_mut().zip(&self.tracks) {
             track.values.push(row.get(column).to_owned());
         }
         self.genes.names.push(self.name(row).to_owned());
@@ -239,16 +272,19 @@ impl<'a> Body<'a> {
         row: &mut Record,
         share_read: f64,
     ) -> Result<bool> {
-        let Layout {
+        let Self {
             samples,
             tracks,
             names,
             ..
-        } = self.layout;
+        } = &*self;
         let (leading, width) = (samples[0], samples.len());
-        let is_regular = samples[width - 1] == leading + width - 1
-            && tracks.iter().chain(names).all(|&column| column < leading)
-            && self.spare.first().is_none_or(|&column| column > leading);
+        let is_regular = *self.is_regular.get_or_init(|| {
+            samples[width - 1] == leading + width - 1
+                && tracks.iter().chain(names).all(|&column| column < leading)
+                && self.spare.first().is_none_or(|&column| column > leading)
+                && !self.layout.roles[leading..].contains(&Some(Role::Ignored))
+        });
         let has_room = self.values.cells.len() + width <= limits::MATRIX_CELLS;
         if !is_regular
             || !has_room
@@ -270,13 +306,13 @@ impl<'a> Body<'a> {
         Ok(is_taken)
     }
 
-    fn finish(mut self, format: Format, notices: &mut Vec<String>) -> Result<(Dataset, Decimal)> {
+    fn finish(mut self, notices: &mut Vec<String>) -> Result<(Dataset, Decimal)> {
         let layout = self.layout;
         let (mut cells, mark) = self.values.finish(notices)?;
-        let width = layout.samples.len();
+        let width = self.samples.len();
         for (&column, late) in &mut self.late {
             let Tally { numbers, words } = Tally::of(late.values.iter().map(String::as_str));
-            let slot = layout.samples.binary_search(&column);
+            let slot = self.samples.binary_search(&column);
             let values = slot.map_or(0, |slot| {
                 cells
                     .iter()
@@ -294,33 +330,18 @@ impl<'a> Body<'a> {
             ));
         }
 
-        let summaries = self
-            .genes
-            .names
-            .iter()
-            .skip(1)
-            .rev()
-            .take_while(|name| names_summary(name))
-            .count();
-        let rows = self.genes.names.len() - summaries;
-        self.set_aside
-            .extend(self.genes.names.drain(rows..).map(|name| quoted(&name)));
+        let rows = self.genes.names.len();
         self.set_aside
             .extend(self.prose.iter().map(|row| quoted(row.get(0))));
-        self.genes
-            .tracks
-            .iter_mut()
-            .for_each(|track| track.values.truncate(rows));
-        cells.truncate(rows * width);
         if !self.set_aside.is_empty() {
             let number = counted(self.set_aside.len(), "row");
             notices.push(format!(
-                "Set aside {number} of totals, units or notes: {}.",
+                "Set aside {number} of units, notes or stray cells: {}.",
                 some_names(&self.set_aside)
             ));
         }
 
-        let is_kept = layout
+        let is_kept = self
             .samples
             .iter()
             .map(|column| !self.late.contains_key(column))
@@ -335,10 +356,16 @@ impl<'a> Body<'a> {
             "No row holds numbers. Give a value for each gene and sample, or choose another separator."
         );
         cells.shrink_to_fit();
-        let names = layout
+        let names = self
             .samples
             .iter()
-            .map(|&column| layout.headings[column].clone())
+            .map(|column| {
+                layout
+                    .sample_names
+                    .get(column)
+                    .unwrap_or(&layout.headings[*column])
+                    .clone()
+            })
             .collect();
         let mut samples = Axis {
             names,
@@ -346,16 +373,8 @@ impl<'a> Body<'a> {
         }
         .select(&kept);
 
-        for (axis, noun) in [(&mut self.genes, "column"), (&mut samples, "row")] {
+        for axis in [&mut self.genes, &mut samples] {
             axis.tracks.iter_mut().for_each(|track| track.tidy(mark));
-            let is_plain = format == Format::Table || format == Format::FeatureCounts;
-            if is_plain && !axis.tracks.is_empty() {
-                let names = some_names(axis.tracks.iter().map(|track| &track.name));
-                notices.push(format!(
-                    "Kept {} as annotation, not as values: {names}.",
-                    counted(axis.tracks.len(), noun)
-                ));
-            }
         }
         let values =
             Matrix::from_shape_vec((rows, kept.len()), cells).expect("one value for each cell");
@@ -364,6 +383,7 @@ impl<'a> Body<'a> {
                 values,
                 genes: self.genes,
                 samples,
+                ..Dataset::default()
             },
             mark,
         ))

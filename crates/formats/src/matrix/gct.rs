@@ -57,6 +57,6 @@ pub(super) fn read_preamble(sheet: &mut Sheet) -> Result<Preamble> {
         samples: Some(samples),
         track_rows,
         rows: Some(rows),
-        tracks: Vec::new(),
+        ..Preamble::default()
     })
 }

@@ -1,94 +1,96 @@
-//! Which row is the header, and which columns hold names, annotations and values.
+//! The role of each column, and of the rows at the top, judged by the head of the sheet.
+
+use std::collections::{BTreeMap, HashSet};
 
 use heatweave_science::require;
 use itertools::Itertools;
 
-use super::Preamble;
+use super::{
+    MatrixOptions, Preamble, Role, RoleRule,
+    blocks::{self, Blocks},
+    header, one_sample,
+    profile::Profile,
+    quantity::Quantity,
+    rows::{ROWS_TO_TELL, count_annotations, is_fraction, is_text_row, is_whole, numeric_columns},
+};
 use crate::{
-    Decimal, Error, Names, ReadOptions, Record, Result, Sheet, heads_names, is_number, is_word,
+    Candidate, Decimal, Error, Guess, Names, ReadOptions, Record, Result, Sheet, Topic,
+    heads_names, is_number, is_word,
+    label::are_of_a_series,
     number::Tally,
-    parse_number,
+    quoted,
     table::heading_or_number,
-    vocabulary::{describes_genes, describes_samples, may_be_position},
+    vocabulary::{describes_genes, describes_samples, may_be_position, names_summary},
 };
 
-/// Fewer rows than this cannot show that whole numbers are names among fractional values.
-const ROWS_TO_TELL: usize = 5;
+/// Columns are judged on so many rows, spread over the head.
+const ROWS_JUDGED: usize = 200;
+/// The choice of block that keeps every column of numbers.
+pub(crate) const EVERY_BLOCK: &str = "all";
 
+#[derive(Default)]
 pub(super) struct Layout {
-    pub has_header: bool,
+    pub header: Option<Record>,
     /// One for each column; empty where it has none.
     pub headings: Vec<String>,
-    pub names: Option<usize>,
-    pub tracks: Vec<usize>,
-    pub samples: Vec<usize>,
+    /// One for each column; none where it has no heading and next to nothing under it.
+    pub roles: Vec<Option<Role>>,
+    /// Why columns of numbers are no samples.
+    pub reasons: BTreeMap<usize, &'static str>,
+    /// The names of samples whose headings also name a quantity.
+    pub sample_names: BTreeMap<usize, String>,
     /// For each column, whether it was empty in the head and so may yet prove to be text.
     pub unproven: Vec<bool>,
-    /// Whether a row of this name, above all the values, describes the columns.
-    pub describes_columns: fn(&str) -> bool,
+    /// The lines that describe the columns, though they may hold numbers.
+    pub annotation_lines: HashSet<usize>,
+    /// What the headings say has been measured; empty if they do not say.
+    pub quantity: String,
+    /// Whether the columns are several quantities of one sample.
+    pub is_of_one_sample: bool,
+    /// Whether no heading could be a sample's, as in a table about genes.
+    pub is_all_described: bool,
+    pub guesses: Vec<Guess>,
 }
 
 impl Layout {
-    /// Judges by the head of the sheet, and takes the header out of it.
-    pub fn find(sheet: &mut Sheet, preamble: &Preamble, options: &ReadOptions) -> Result<Self> {
-        let rows = sheet.head().iter().collect_vec();
-        let header_row = match options.header {
-            _ if preamble.samples.is_some() => Some(0),
-            Names::Auto => find_header(&rows),
-            Names::Yes => Some(find_header(&rows).unwrap_or(0)),
-            Names::No => None,
-        };
-        let header = header_row.and_then(|row| sheet.remove(row));
-        require!(
-            !sheet.head().is_empty(),
-            "There is only a header, with no row of values under it. Add the rows, or check that \
-             the whole table was copied."
-        );
-        let headings = match (&header, &preamble.samples) {
-            (Some(header), Some(_)) => header.iter().map(str::to_owned).collect(),
-            _ => sheet.headings(header.as_ref()),
-        };
-        let mut layout = Self {
-            has_header: header.is_some(),
-            unproven: vec![false; headings.len()],
-            headings,
-            names: Some(0),
-            tracks: Vec::new(),
-            samples: Vec::new(),
-            describes_columns: |_| false,
-        };
-        let rows = sheet.head().iter().collect_vec();
+    /// Takes the header out of the sheet.
+    pub fn find(
+        sheet: &mut Sheet,
+        preamble: &Preamble,
+        options: &ReadOptions,
+        meaning: &MatrixOptions,
+    ) -> Result<Self> {
+        let mut layout = Self::default();
+        layout.take_header(sheet, preamble, options)?;
+        let width = layout.headings.len();
+        (layout.roles, layout.unproven) = (vec![None; width], vec![false; width]);
         if let Some(samples) = &preamble.samples {
-            let is_track = |column: &usize| {
-                *column < samples.start
-                    || *column >= samples.end && !layout.headings[*column].is_empty()
+            let role = |(column, heading): (usize, &String)| match column {
+                0 => Some(Role::Names),
+                _ if samples.contains(&column) => Some(Role::Values),
+                _ => (column < samples.start || !heading.is_empty()).then_some(Role::Annotation),
             };
-            layout.tracks = (1..layout.headings.len()).filter(is_track).collect();
-            layout.samples = samples.clone().collect();
+            layout.roles = layout.headings.iter().enumerate().map(role).collect();
+            let described = sheet.head().iter().take(preamble.track_rows);
+            layout.annotation_lines = described.map(|row| row.line).collect();
         } else {
-            layout.describes_columns = if options.transpose {
-                describes_genes
-            } else {
-                describes_samples
-            };
-            layout.assign_columns(&rows, options);
+            layout.infer_roles(sheet, options, meaning)?;
         }
-        if layout.samples.is_empty() {
-            return Err(layout.no_numbers(rows[0]));
-        }
-        let is_guess = |header: &Record| {
-            options.header == Names::Auto
-                && is_word(header.get(0))
-                && !heads_names(header.get(0))
-                && header.iter().skip(1).all(is_number)
-        };
-        if let Some(header) = header.filter(is_guess) {
-            sheet.notices.push(format!(
-                "Read the numbers on line {} as the names of the columns.",
-                header.line
-            ));
-        }
+        layout.apply(&meaning.columns)?;
         Ok(layout)
+    }
+
+    pub fn columns(&self, role: Role) -> Vec<usize> {
+        self.roles
+            .iter()
+            .positions(|own| *own == Some(role))
+            .collect()
+    }
+
+    pub fn names(&self) -> Option<usize> {
+        self.roles
+            .iter()
+            .position(|role| *role == Some(Role::Names))
     }
 
     /// A name for a column of text.
@@ -96,91 +98,340 @@ impl Layout {
         heading_or_number(self.headings.get(column).map_or("", String::as_str), column)
     }
 
-    fn no_numbers(&self, row: &Record) -> Error {
+    pub fn no_numbers(&self, row: &Record) -> Error {
+        if self.roles.contains(&Some(Role::Ignored)) || !self.reasons.is_empty() {
+            return Error::Invalid(
+                "No column is left as a sample. Make at least one a sample.".to_owned(),
+            );
+        }
         let column = usize::from(self.headings.len() > 1);
-        let problem = if column == 0 {
-            "is not a number, and the table has no other column. Give a value for each gene and \
-             sample, or choose another separator."
+        let cause = if column == 0 {
+            "the table has no other column"
         } else {
-            "is not a number, and no column holds numbers. Give a value for each gene and sample, \
-             or choose another separator."
+            "no column holds numbers"
         };
-        row.error(column, &self.headings[column], problem)
+        let problem = format!(
+            "is not a number, and {cause}. Give a value for each gene and sample, or choose another separator."
+        );
+        row.error(column, &self.headings[column], &problem)
     }
 
-    fn assign_columns(&mut self, rows: &[&Record], options: &ReadOptions) {
-        let width = self.headings.len();
-        let numeric = numeric_columns(rows, width);
-        let rows = rows
-            .iter()
-            .copied()
-            .filter(|row| !is_text_row(row, &numeric))
-            .collect_vec();
-        let described = rows
-            .iter()
-            .take_while(|row| (self.describes_columns)(row.get(0)))
-            .count();
-        let rows = rows[described.min(rows.len().saturating_sub(1))..].to_vec();
+    fn take_header(
+        &mut self,
+        sheet: &mut Sheet,
+        preamble: &Preamble,
+        options: &ReadOptions,
+    ) -> Result<()> {
+        let rows = sheet.head().iter().collect_vec();
+        let is_stated = preamble.samples.is_some() || preamble.header_is_first;
+        let star = one_sample::star_headings(&rows)
+            .filter(|_| !is_stated && options.header == Names::Auto);
+        let place = match &star {
+            _ if is_stated => Some(0),
+            Some(_) => (!rows[0].has_numbers() || rows[0].get(0) != "N_unmapped").then_some(0),
+            None => {
+                let (place, guess) = header::find(&rows, options.header)?;
+                self.guesses.extend(guess);
+                place
+            }
+        };
+        self.header = place.and_then(|row| sheet.remove(row));
+        require!(
+            !sheet.head().is_empty(),
+            "There is only a header, with no row of values under it. Add the rows, or check that \
+             the whole table was copied."
+        );
+        self.headings = match (star, &self.header, &preamble.samples) {
+            (Some(headings), ..) => headings,
+            (_, Some(header), Some(_)) => header.iter().map(str::to_owned).collect(),
+            (_, header, _) => sheet.headings(header.as_ref()),
+        };
+        if preamble.samples.is_none() && self.header.is_some() {
+            self.take_second_header(sheet);
+        }
+        let is_unannounced = |header: &&Record| {
+            let name = header.get(0);
+            options.header == Names::Auto
+                && is_word(name)
+                && !heads_names(name)
+                && header.iter().skip(1).all(is_number)
+        };
+        if let Some(header) = self
+            .header
+            .as_ref()
+            .filter(is_unannounced)
+            .filter(|_| self.guesses.is_empty())
+        {
+            let line = header.line;
+            sheet.notices.push(format!(
+                "Read the numbers on line {line} as the names of the columns."
+            ));
+        }
+        Ok(())
+    }
+
+    /// A row such as `gene_id raw_count raw_count` under the samples' names says what they measure.
+    fn take_second_header(&mut self, sheet: &mut Sheet) {
+        let rows = sheet.head().iter().collect_vec();
+        let (first, corner) = (rows[0], rows[0].get(0));
+        if rows.len() < 2
+            || !corner.is_empty() && !heads_names(corner) && !self.headings[0].contains("REF")
+        {
+            return;
+        }
+        let numeric = numeric_columns(&rows, self.headings.len());
+        let cells = || numeric.iter().map(|&column| first.get(column));
+        let headings = || numeric.iter().map(|&column| &self.headings[column]);
+        if !is_text_row(first, &numeric) {
+            return;
+        } else if let Ok(quantity) = cells().all_equal_value() {
+            quantity.clone_into(&mut self.quantity);
+            let (line, quantity) = (first.line, quoted(quantity));
+            sheet.notices.push(format!(
+                "Set aside line {line}, which says {quantity} of every sample."
+            ));
+        } else if !headings().all_unique() && headings().zip(cells()).all_unique() {
+            for (heading, cell) in self.headings.iter_mut().zip(first.iter()).skip(1) {
+                *heading = format!("{heading} {cell}").trim().to_owned();
+            }
+        } else {
+            return;
+        }
+        sheet.remove(0);
+    }
+
+    fn infer_roles(
+        &mut self,
+        sheet: &mut Sheet,
+        options: &ReadOptions,
+        meaning: &MatrixOptions,
+    ) -> Result<()> {
+        let (width, all) = (self.headings.len(), sheet.head().iter().collect_vec());
+        let is_read = |row: &&Record| {
+            RoleRule::last(&meaning.rows, row.get(0), row.line)
+                .is_none_or(|role| role == Role::Values)
+        };
+        let mut rows = all.iter().copied().filter(is_read).collect_vec();
+        let numeric = numeric_columns(&rows, width);
+        let described = match options.transpose {
+            _ if options.header == Names::No => 0,
+            true => rows
+                .iter()
+                .take(rows.len().saturating_sub(1))
+                .take_while(|row| describes_genes(row.get(0)) || is_text_row(row, &numeric))
+                .count(),
+            false => count_annotations(&rows, &numeric),
+        };
+        self.annotation_lines = rows.drain(..described).map(|row| row.line).collect();
+        rows.retain(|row| !is_text_row(row, &numeric));
         let tallies = Tally::of_columns(&rows, width);
-        self.names = self.find_names(&rows, &tallies, options.row_names);
+        let measured = self.sort_columns(&rows, &tallies, options);
 
         let has_places = self.headings.iter().any(|heading| {
-            describes_genes(heading)
-                && ["chr", "seq", "strand", "length"]
-                    .iter()
-                    .any(|word| heading.to_lowercase().contains(word))
+            let names_place = |word: &&str| heading.to_lowercase().contains(word);
+            describes_genes(heading) && ["chr", "seq", "strand", "length"].iter().any(names_place)
         });
-        let is_annotation = |heading: &str| match options.transpose {
+        let is_described = |heading: &str| match options.transpose {
             true => describes_samples(heading),
             false => describes_genes(heading) || has_places && may_be_position(heading),
         };
-        let is_counter =
-            self.names != Some(0) && self.counts_rows(&rows) && options.row_names != Names::No;
-        let columns = (usize::from(is_counter)..width).filter(|&column| Some(column) != self.names);
-        // Numbers with gaps may be identifiers, so only an unbroken count is left out.
-        let numbers = rows.iter().filter_map(|row| row.get(0).parse::<u32>().ok());
-        if is_counter
-            && !numbers
-                .tuple_windows()
-                .all(|(a, b)| b.checked_sub(a) == Some(1))
-        {
-            self.tracks.push(0);
+        self.is_all_described = measured
+            .iter()
+            .all(|&column| is_described(&self.headings[column]));
+        if options.transpose || measured.is_empty() || self.names().is_none() {
+            // The columns are genes, or may be if the rows have no names, and genes differ in every way.
+            let described = measured
+                .iter()
+                .filter(|&&column| !self.is_all_described && is_described(&self.headings[column]));
+            described.for_each(|&column| self.roles[column] = Some(Role::Annotation));
+            return Ok(());
         }
-        let is_measured = |column: usize| {
+        rows.retain(|row| !names_summary(row.get(0)));
+        let judged = rows
+            .iter()
+            .copied()
+            .step_by(rows.len().div_ceil(ROWS_JUDGED).max(1))
+            .collect_vec();
+        let mark = sheet
+            .decimal(&measured[..measured.len().min(20)])
+            .unwrap_or(Decimal::Auto);
+        let profile = |&column: &usize| Profile::new(&judged, column, &self.headings[column], mark);
+        let profiles = measured.iter().map(profile).collect_vec();
+        let blocks = blocks::find(&profiles, |profile| is_described(profile.heading));
+        self.choose_block(blocks, sheet, meaning.block.as_deref())
+    }
+
+    /// Gives each column the role that its text suggests, and returns those that hold numbers.
+    fn sort_columns(
+        &mut self,
+        rows: &[&Record],
+        tallies: &[Tally],
+        options: &ReadOptions,
+    ) -> Vec<usize> {
+        let (width, has_header) = (self.headings.len(), self.header.is_some());
+        let names = self.find_names(rows, tallies, options.row_names);
+        names
+            .into_iter()
+            .for_each(|column| self.roles[column] = Some(Role::Names));
+        let is_counter =
+            names != Some(0) && self.counts_rows(rows) && options.row_names != Names::No;
+        if is_counter {
+            // Numbers with gaps may be identifiers, so only an unbroken count is left out.
+            let numbers = rows.iter().filter_map(|row| row.get(0).parse::<u32>().ok());
+            let is_unbroken = numbers
+                .tuple_windows()
+                .all(|(a, b)| b.checked_sub(a) == Some(1));
+            self.roles[0] = Some(if is_unbroken {
+                Role::Ignored
+            } else {
+                Role::Annotation
+            });
+        }
+        let columns = (usize::from(is_counter)..width).filter(|&column| Some(column) != names);
+        let first_measured = columns.clone().find(|&column| {
             let Tally { numbers, words } = tallies[column];
-            numbers > 0 && numbers >= words && !is_annotation(&self.headings[column])
-        };
-        // A table of nothing but fold changes and p-values is still a table of values.
-        let first_measured = columns.clone().find(|&column| is_measured(column));
+            numbers > 0 && numbers >= words && !describes_genes(&self.headings[column])
+        });
         let last_leading_text =
             (0..first_measured.unwrap_or(0)).rfind(|&column| tallies[column].words > 0);
+        let mut measured = Vec::new();
         for column in columns {
             let (Tally { numbers, words }, heading) = (tallies[column], &self.headings[column]);
             let is_leading = first_measured.is_some_and(|first| column < first);
             let is_text = words > numbers * if is_leading && words > 2 { 1 } else { 4 };
             let is_gap_in_text =
                 numbers == 0 && last_leading_text.is_some_and(|last| column < last);
-            if heading.is_empty() && self.has_header && words == 0 && 2 * numbers <= rows.len() {
+            if heading.is_empty() && has_header && words == 0 && 2 * numbers <= rows.len() {
                 continue;
             }
-            if is_text || is_gap_in_text || first_measured.is_some() && is_annotation(heading) {
-                self.tracks.push(column);
+            if is_text || is_gap_in_text {
+                self.roles[column] = Some(Role::Annotation);
             } else if numbers > 0
-                || self.has_header
-                || rows.iter().any(|row| !row.get(column).is_empty())
+                || has_header
                 || column + 1 < width
+                || rows.iter().any(|row| !row.get(column).is_empty())
             {
-                self.samples.push(column);
+                self.roles[column] = Some(Role::Values);
                 self.unproven[column] = numbers == 0;
+                measured.push(column);
             }
         }
+        measured
+    }
+
+    fn choose_block(
+        &mut self,
+        blocks: Blocks,
+        sheet: &mut Sheet,
+        stated: Option<&str>,
+    ) -> Result<()> {
+        let Blocks {
+            all,
+            others,
+            are_of_one_sample,
+        } = blocks;
+        let is_kept = |reason| stated == Some(EVERY_BLOCK) && reason != blocks::BY_HEADING;
+        for (column, reason) in others.into_iter().filter(|(_, reason)| !is_kept(*reason)) {
+            self.roles[column] = Some(Role::Annotation);
+            self.reasons.insert(column, reason);
+        }
+        let every = (all.len() > 1 && !are_of_one_sample)
+            .then(|| Candidate::new(EVERY_BLOCK, "All, side by side"));
+        let candidates = all
+            .iter()
+            .map(|block| block.candidate())
+            .chain(every)
+            .collect_vec();
+        let (chosen, reason) = match (stated, one_sample::strands(&all)) {
+            (Some(EVERY_BLOCK), _) => (None, None),
+            (Some(name), _) => {
+                let found = all
+                    .iter()
+                    .position(|block| block.name.eq_ignore_ascii_case(name));
+                let question = format!(
+                    "There is no block {}. Which holds the values?",
+                    quoted(name)
+                );
+                let found = found
+                    .ok_or_else(|| Guess::question(Topic::Block, candidates.clone(), question))?;
+                (Some(found), None)
+            }
+            (None, Some(strands)) if are_of_one_sample => {
+                sheet.hold_all()?;
+                let (block, reason) =
+                    one_sample::by_strand(&all, strands, &sheet.head().iter().collect_vec());
+                (Some(block), Some(reason))
+            }
+            (None, _) => (Some(0), Some(all[0].quantity.merit().to_owned())),
+        };
+        if candidates.len() > 1 {
+            let name = chosen.map_or(EVERY_BLOCK, |block| &all[block].name);
+            self.guesses
+                .push(Guess::decided(Topic::Block, candidates, name, reason));
+        }
+        let Some(block) = chosen.map(|block| &all[block]) else {
+            return Ok(());
+        };
+        for &column in all.iter().flat_map(|other| &other.columns) {
+            self.roles[column] = Some(Role::Ignored);
+            self.reasons.insert(column, "It belongs to another block.");
+        }
+        for (&column, name) in block.columns.iter().zip(&block.samples) {
+            self.roles[column] = Some(Role::Values);
+            self.reasons.remove(&column);
+            if *name != self.headings[column] {
+                self.sample_names.insert(column, name.clone());
+            }
+        }
+        self.is_of_one_sample = are_of_one_sample;
+        // A lone block, such as "LFQ intensity A" and so on, has its quantity in each heading.
+        let mut named = block.samples.iter().map(|name| Quantity::named_in(name));
+        if Quantity::named_in(&block.name).is_some() {
+            self.quantity.clone_from(&block.name);
+        } else if matches!(named.all_equal_value(), Ok(Some(_))) {
+            self.quantity.clone_from(&block.samples[0]);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, rules: &[RoleRule]) -> Result<()> {
+        for rule in rules {
+            let matches = |(column, heading): (usize, &String)| rule.matches(heading, column + 1);
+            let columns = self
+                .headings
+                .iter()
+                .enumerate()
+                .positions(matches)
+                .collect_vec();
+            let pattern = quoted(&rule.pattern);
+            require!(
+                !columns.is_empty(),
+                "No column matches {pattern}. Give a heading, with * for anything, or # and a column's number."
+            );
+            if rule.role == Role::Names {
+                require!(
+                    columns.len() == 1,
+                    "{pattern} matches {} columns, and only one can hold the names.",
+                    columns.len()
+                );
+                self.names()
+                    .into_iter()
+                    .for_each(|old| self.roles[old] = Some(Role::Annotation));
+            }
+            for column in columns {
+                (self.roles[column], self.unproven[column]) = (Some(rule.role), false);
+                self.reasons.remove(&column);
+            }
+        }
+        self.is_of_one_sample &= self.columns(Role::Values).len() == 1;
+        Ok(())
     }
 
     /// Whether the first column is the running number that R and pandas put before a table.
     fn counts_rows(&self, rows: &[&Record]) -> bool {
         let heading = crate::plain_heading(&self.headings[0]);
         let is_unnamed = matches!(heading.as_str(), "" | "x" | "unnamed0" | "index" | "no");
-        self.has_header && is_unnamed && rows.iter().all(|row| is_whole(row.get(0)))
+        self.header.is_some() && is_unnamed && rows.iter().all(|row| is_whole(row.get(0)))
     }
 
     fn find_names(&self, rows: &[&Record], tallies: &[Tally], answer: Names) -> Option<usize> {
@@ -201,24 +452,31 @@ impl Layout {
         {
             return Some(1);
         }
-        let has_fractions = cells(0).any(is_fraction);
+        let is_sample = self
+            .headings
+            .get(1)
+            .is_some_and(|next| are_of_a_series(heading, next));
         let are_ids = || {
+            let profiles = (0..tallies.len().min(9))
+                .map(|column| Profile::new(rows, column, &self.headings[column], Decimal::Auto))
+                .collect_vec();
+            let fractions = rows.iter().filter(|row| is_fraction(row.get(1))).count();
             rows.len() >= ROWS_TO_TELL
                 && cells(0).all(is_whole)
                 && cells(0).all_unique()
-                && 2 * rows.iter().filter(|row| is_fraction(row.get(1))).count() > rows.len()
-                && !is_of_a_series(heading, self.headings.get(1))
+                && (2 * fractions > rows.len()
+                    || profiles[0]
+                        .unlike(&profiles[1..].iter().collect_vec())
+                        .is_some())
         };
-        let is_named =
-            heads_names(heading) || self.has_header && heading.is_empty() || self.counts_rows(rows);
-        let has_words = tallies[0].words > 0
-            && !has_fractions
-            && !is_of_a_series(heading, self.headings.get(1));
+        let is_named = heads_names(heading)
+            || self.header.is_some() && heading.is_empty()
+            || self.counts_rows(rows);
+        let has_words = tallies[0].words > 0 && !cells(0).any(is_fraction);
         if answer == Names::Yes
             || is_text(0)
             || is_named && tallies.len() > 1
-            || has_words
-            || are_ids()
+            || !is_sample && (has_words || are_ids())
         {
             return Some(0);
         }
@@ -228,102 +486,4 @@ impl Layout {
             .find(|&column| heads_names(&self.headings[column]))
             .or_else(|| texts().find(is_varied))
     }
-}
-
-fn is_whole(cell: &str) -> bool {
-    !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_fraction(cell: &str) -> bool {
-    parse_number(cell, Decimal::Auto).is_some_and(|value| value.fract().abs() > 0.0)
-}
-
-/// Whether two headings are like "s1" and "s2", so that both head the same kind of column.
-fn is_of_a_series(first: &str, second: Option<&String>) -> bool {
-    let stem = |heading: &'_ str| {
-        heading
-            .trim_end_matches(|sign: char| sign.is_ascii_digit())
-            .len()
-    };
-    second.is_some_and(|second| {
-        stem(first) < first.len() && first[..stem(first)] == second[..stem(second)]
-    })
-}
-
-/// The columns that hold any number, leaving out the first unless it holds only numbers.
-fn numeric_columns(rows: &[&Record], width: usize) -> Vec<usize> {
-    let tallies = Tally::of_columns(rows, width);
-    let is_numeric =
-        |&column: &usize| tallies[column].numbers > 0 && (column > 0 || tallies[0].words == 0);
-    (0..width).filter(is_numeric).collect()
-}
-
-/// Whether a row has no number and several words where the others have numbers.
-pub(super) fn is_text_row(row: &Record, columns: &[usize]) -> bool {
-    let mut cells = columns.iter().map(|&column| row.get(column));
-    !cells.clone().any(is_number) && cells.by_ref().filter(|cell| is_word(cell)).nth(1).is_some()
-}
-
-fn find_header(rows: &[&Record]) -> Option<usize> {
-    let (first, body) = rows.split_first()?;
-    let width = rows.iter().map(|row| row.len()).max()?;
-    let numeric = numeric_columns(body, width);
-    let values = |row: &'_ Record| Tally::of(numeric.iter().map(|&column| row.get(column)));
-
-    // Of several rows of words, the header is the one that calls itself so, or tells columns apart.
-    let text_rows = rows
-        .iter()
-        .take_while(|row| is_text_row(row, &numeric))
-        .count();
-    let is_distinct = |&row: &usize| {
-        numeric
-            .iter()
-            .map(|&column| rows[row].get(column))
-            .all_unique()
-    };
-    let is_headed = |&row: &usize| heads_names(rows[row].get(0));
-    let candidates = || {
-        (0..rows.len().min(text_rows + 1))
-            .filter(|row| *row < text_rows || is_headed(row) && text_rows > 0)
-    };
-    let chosen = candidates()
-        .filter(is_distinct)
-        .find(|row| is_headed(row) || rows[*row].get(0).is_empty() && *row == 0);
-    if text_rows > 0 {
-        return chosen
-            .or_else(|| candidates().find(is_headed))
-            .or_else(|| candidates().find(is_distinct))
-            .or(Some(0));
-    }
-
-    let Tally { numbers, words } = if body.is_empty() {
-        Tally::of(first.iter().skip(1))
-    } else {
-        values(first)
-    };
-    let has_names = body.iter().any(|row| !row.get(0).is_empty());
-    let is_labelled = heads_names(first.get(0))
-        || numeric
-            .iter()
-            .any(|&column| describes_genes(first.get(column)))
-        || first.get(0).is_empty() && has_names;
-    let is_short = (is_number(first.get(0)) || !first.has_numbers())
-        && body
-            .iter()
-            .all(|row| row.len() == first.len() + 1 && is_word(row.get(0)));
-    let are_ids = || {
-        let ids = first.iter().take(first.extent()).skip(1);
-        let has_fractions = |row: &&Record| row.iter().any(is_fraction);
-        let is_padded = |cell: &str| cell.len() > 1 && cell.starts_with('0');
-        let stands_out = body.len() >= ROWS_TO_TELL
-            && body.iter().all(has_fractions)
-            && !first.get(0).contains(char::is_numeric);
-        ids.len() > 1
-            && ids.clone().all(is_whole)
-            && ids.clone().all_unique()
-            && (stands_out || ids.clone().any(is_padded))
-    };
-    let has_no_values = !first.has_numbers() && first.iter().skip(1).any(is_word);
-    (words > numbers || has_no_values || is_labelled || is_short && !body.is_empty() || are_ids())
-        .then_some(0)
 }

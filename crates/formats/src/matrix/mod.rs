@@ -1,30 +1,57 @@
 //! Reads an expression matrix in one pass, whatever wrote it.
 
+mod blocks;
 mod body;
+mod families;
+mod file_names;
+mod gather;
 mod gct;
 mod geo;
+mod header;
 mod layout;
+mod long;
 mod names;
+mod one_sample;
 mod plain;
+mod preview;
+mod profile;
+mod quantity;
+mod rows;
+mod scale;
+mod settings;
 mod values;
 
 use std::{io::Read, ops::Range};
 
-use heatweave_science::{require, text::some_names};
+pub(crate) use file_names::stems;
+pub(crate) use gather::FILE_TRACK;
+pub use gather::{Gathered, Gathering, rows_name_samples};
+use heatweave_science::{
+    require,
+    text::{counted, some_names},
+};
+pub(crate) use layout::EVERY_BLOCK;
 use layout::Layout;
-use serde::{Deserialize, Serialize};
+pub use preview::{Preview, PreviewColumn, PreviewRow, preview};
+pub use settings::{MatrixOptions, Role, RoleRule, StatedScale, Zeros};
 
 use crate::{
-    Dataset, Error, Format, Names, ReadOptions, Reading, Result, Sheet, Track, plain_heading,
-    quoted, vocabulary::heads_samples,
+    Dataset, Error, Format, Guess, Names, ReadOptions, Reading, Result, Sheet, Track,
+    plain_heading, quoted, vocabulary::heads_samples,
 };
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct ReadMatrix {
+    /// Of unknown scale until [`settle_scale`](Self::settle_scale), which follows any [`Gathering`].
     pub dataset: Dataset,
     pub reading: Reading,
-    /// Whatever was decided, set aside or found odd, as sentences.
+    /// Whatever was set aside or found odd, as sentences.
     pub notices: Vec<String>,
+    pub guesses: Vec<Guess>,
+    /// Whether it has one column of values, whose heading names no sample.
+    pub is_of_one_sample: bool,
+    /// Whether its numbers are all of the kind that describes genes, such as lengths.
+    pub is_annotation: bool,
 }
 
 /// What the lines above a table say about it.
@@ -36,13 +63,20 @@ struct Preamble {
     /// How many rows under the header describe the samples.
     track_rows: usize,
     rows: Option<usize>,
+    /// Whether the user has said which row is the header, which is then the first.
+    header_is_first: bool,
     /// One value for each column of values.
     tracks: Vec<Track>,
 }
 
 /// Reads a table of genes by samples. `size_hint` is the size of the file as it is stored, or 0 if
 /// that is unknown; it lets the matrix be allocated once, and too large a one be refused early.
-pub fn read_matrix(input: impl Read, size_hint: u64, options: &ReadOptions) -> Result<ReadMatrix> {
+pub fn read_matrix(
+    input: impl Read,
+    size_hint: u64,
+    options: &ReadOptions,
+    meaning: &MatrixOptions,
+) -> Result<ReadMatrix> {
     let sheet = Sheet::open(input, options)?;
     let place = sheet
         .name
@@ -55,67 +89,101 @@ pub fn read_matrix(input: impl Read, size_hint: u64, options: &ReadOptions) -> R
                 some_names(&sheet.all_names)
             )
         });
-    read_sheet(sheet, size_hint, options).map_err(|error| match (error, place) {
+    read_sheet(sheet, size_hint, options, meaning).map_err(|error| match (error, place) {
         (Error::Invalid(problem), Some(place)) => Error::Invalid(problem + &place),
         (error, _) => error,
     })
 }
 
-fn read_sheet(mut sheet: Sheet, size_hint: u64, options: &ReadOptions) -> Result<ReadMatrix> {
-    let mut preamble = read_preamble(&mut sheet)?;
-    require!(
-        !sheet.head().is_empty(),
-        "There is no table here. Give one row for each gene and one column for each sample."
-    );
-    let layout = Layout::find(&mut sheet, &preamble, options)?;
-    preamble.format = match preamble.format {
+fn read_sheet(
+    mut sheet: Sheet,
+    size_hint: u64,
+    options: &ReadOptions,
+    meaning: &MatrixOptions,
+) -> Result<ReadMatrix> {
+    let mut preamble = read_preamble(&mut sheet, &meaning.rows)?;
+    let mut layout = Layout::find(&mut sheet, &preamble, options, meaning)?;
+    let format = match preamble.format {
         Format::Table => format_of(&layout.headings),
         stated => stated,
     };
-    let format = preamble.format;
-    let (mut dataset, decimal) = body::read(&mut sheet, &layout, &preamble, size_hint)?;
+    let (mut dataset, decimal) =
+        body::read(&mut sheet, &layout, &mut preamble, &meaning.rows, size_hint)?;
     let mut notices = std::mem::take(&mut sheet.notices);
-    dataset.samples.tracks.append(&mut preamble.tracks);
+    let summaries = rows::drop_summaries(&mut dataset, &meaning.rows, &mut notices);
     drop_bookkeeping(&mut dataset, format);
     if format == Format::FeatureCounts {
         names::shorten_paths(&mut dataset.samples.names, &mut notices);
     }
+    let heading = layout.names().map_or("", |column| &layout.headings[column]);
+    let mut guesses = std::mem::take(&mut layout.guesses);
+    let width = dataset.values.ncols();
     if options.transpose {
         dataset.values = dataset.values.t().as_standard_layout().into_owned().into();
         std::mem::swap(&mut dataset.genes, &mut dataset.samples);
+    } else if preamble.samples.is_none() {
+        guesses.extend(long::pivot(
+            &mut dataset,
+            heading,
+            meaning.samples_in.as_deref(),
+            &mut notices,
+        )?);
+        if dataset.values.ncols() == width && heads_samples(heading) {
+            notices.push("The heading of the names suggests that the rows are samples. If they are, transpose the table.".to_owned());
+        }
     }
-    if !options.transpose
-        && layout
-            .names
-            .is_some_and(|column| heads_samples(&layout.headings[column]))
-    {
-        notices.push("The heading of the names suggests that the rows are samples. If they are, transpose the table.".to_owned());
+    if matches!(format, Format::Table | Format::FeatureCounts) {
+        report_annotations(&dataset, &mut notices);
     }
+    let is_of_one_sample = dataset.values.ncols() == 1
+        && (layout.is_of_one_sample || layout.header.is_none() && layout.names().is_some());
     names::review(&mut dataset.genes.names, "gene", &mut notices);
+    if is_of_one_sample && dataset.samples.names[0].is_empty() {
+        dataset.samples.names[0] = "sample 1".to_owned();
+    }
     names::review(&mut dataset.samples.names, "sample", &mut notices);
+    names::report_decoys(&dataset.genes, &mut notices);
 
     let answer = |has_names| if has_names { Names::Yes } else { Names::No };
     let options = ReadOptions {
         separator: sheet.separator(),
         decimal,
-        header: answer(layout.has_header),
-        row_names: answer(layout.names.is_some()),
+        header: answer(layout.header.is_some()),
+        row_names: answer(layout.names().is_some()),
         transpose: options.transpose,
         sheet: sheet.name,
     };
+    let is_htseq = summaries.iter().any(|name| name.ends_with("no_feature"));
+    let tool = one_sample::tool(&layout.headings).or(is_htseq.then_some("HTSeq"));
     let reading = Reading {
         format,
         options,
         sheets: sheet.all_names,
+        quantity: layout.quantity,
+        tool: tool.map(str::to_owned),
+        files: 0,
     };
     Ok(ReadMatrix {
         dataset,
         reading,
         notices,
+        guesses,
+        is_of_one_sample,
+        is_annotation: layout.is_all_described,
     })
 }
 
-fn read_preamble(sheet: &mut Sheet) -> Result<Preamble> {
+fn report_annotations(dataset: &Dataset, notices: &mut Vec<String>) {
+    for (axis, noun) in [(&dataset.genes, "gene"), (&dataset.samples, "sample")] {
+        if !axis.tracks.is_empty() {
+            let names = some_names(axis.tracks.iter().map(|track| &track.name));
+            let number = counted(axis.tracks.len(), &format!("{noun} annotation"));
+            notices.push(format!("Kept as {number}, not as values: {names}."));
+        }
+    }
+}
+
+fn read_preamble(sheet: &mut Sheet, rules: &[RoleRule]) -> Result<Preamble> {
     let first = sheet.head().front().map_or("", |row| row.get(0));
     let is_geo = |row: &crate::Record| {
         ["!Series_", "!Sample_", "!series_matrix", "^DATA", "^SERIES"]
@@ -126,14 +194,35 @@ fn read_preamble(sheet: &mut Sheet) -> Result<Preamble> {
         !first.starts_with("%%MatrixMarket"),
         "This is a sparse Matrix Market file, which has no gene names. Save the matrix as TSV or CSV."
     );
+    let is_header =
+        |row: &crate::Record| RoleRule::last(rules, row.get(0), row.line) == Some(Role::Names);
+    let take_header = |sheet: &mut Sheet| {
+        sheet
+            .head()
+            .iter()
+            .rposition(is_header)
+            .and_then(|row| sheet.remove(row))
+    };
+    let (mut preamble, header);
     if matches!(first, "#1.2" | "#1.3") {
-        gct::read_preamble(sheet)
+        preamble = gct::read_preamble(sheet)?;
+        header = take_header(sheet);
     } else if sheet.head().front().is_some_and(is_geo) {
-        geo::read_preamble(sheet)
+        preamble = geo::read_preamble(sheet)?;
+        header = take_header(sheet);
     } else {
+        (preamble, header) = (Preamble::default(), take_header(sheet));
         sheet.skip_titles()?;
-        Ok(Preamble::default())
     }
+    preamble.header_is_first = header.is_some();
+    header
+        .into_iter()
+        .for_each(|header| sheet.put_first(header));
+    require!(
+        !sheet.head().is_empty(),
+        "There is no table here. Give one row for each gene and one column for each sample."
+    );
+    Ok(preamble)
 }
 
 fn format_of(headings: &[String]) -> Format {

@@ -3,7 +3,7 @@
 use heatweave_science::text::{counted, some_names};
 use itertools::Itertools;
 
-use crate::vocabulary::is_date;
+use crate::{Axis, vocabulary::is_date};
 
 /// Numbers the unnamed, and reports names that repeat or that a spreadsheet has damaged.
 pub(super) fn review(names: &mut [String], noun: &str, notices: &mut Vec<String>) {
@@ -43,6 +43,18 @@ pub(super) fn review(names: &mut [String], noun: &str, notices: &mut Vec<String>
             dates.collect(),
             "that a spreadsheet seems to have turned from a symbol (SEPT7, MARCH1) into a date, kept as typed",
         );
+    }
+}
+
+/// MaxQuant lists its decoys and the usual contaminants among the proteins.
+pub(super) fn report_decoys(genes: &Axis, notices: &mut Vec<String>) {
+    let is_marked = |name: &&String| name.starts_with("REV__") || name.starts_with("CON__");
+    let marked = genes.names.iter().filter(is_marked).count();
+    if marked > 0 {
+        notices.push(format!(
+            "Kept {} of decoys and contaminants. To leave them out, ignore the rows REV__* and CON__*.",
+            counted(marked, "row")
+        ));
     }
 }
 

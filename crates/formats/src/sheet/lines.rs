@@ -14,6 +14,15 @@ pub struct Line {
     pub text: String,
 }
 
+impl Line {
+    pub(super) fn composed(self) -> Self {
+        Self {
+            text: crate::label::composed(self.text),
+            ..self
+        }
+    }
+}
+
 /// The lines of a text file, whether they end in LF, CRLF or CR.
 pub struct Lines<'a> {
     text: Box<dyn BufRead + 'a>,
@@ -80,10 +89,13 @@ impl<'a> Lines<'a> {
         }
         self.count += 1;
         let text = crate::source::text_of(line);
-        Ok(Some(Line {
-            number: self.count,
-            text,
-        }))
+        Ok(Some(
+            Line {
+                number: self.count,
+                text,
+            }
+            .composed(),
+        ))
     }
 
     pub(super) fn put_back(&mut self, lines: Vec<Line>) {

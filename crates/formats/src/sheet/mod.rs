@@ -1,8 +1,10 @@
 //! The rows of any table, as text or in a workbook. Every reader of tables sits on [`Sheet`].
 
 mod lines;
+mod open_document;
 mod record;
 mod separator;
+mod strays;
 mod titles;
 pub(crate) mod workbook;
 
@@ -24,6 +26,7 @@ use crate::{
 
 /// The most lines that one quoted cell may span.
 const CELL_LINES: usize = 50;
+const MOST_HELD: usize = 300_000;
 
 /// A stream of [`Record`]s, without blank rows. The first rows can be looked at before they are read.
 pub struct Sheet<'a> {
@@ -34,6 +37,8 @@ pub struct Sheet<'a> {
     /// Set once comments are skipped: the width of a row that is data whatever it starts with.
     comments: Option<usize>,
     indent: usize,
+    /// Set once titles are skipped, if the table has an empty column to its right.
+    margin: Option<strays::Margin>,
     taken: Taken,
     /// The sheet that is read, and all the sheets, if this is a workbook.
     pub(crate) name: Option<String>,
@@ -86,6 +91,7 @@ impl<'a> Sheet<'a> {
             decimal: options.decimal,
             comments: None,
             indent: 0,
+            margin: None,
             taken: Taken::default(),
             name: None,
             all_names: Vec::new(),
@@ -96,9 +102,10 @@ impl<'a> Sheet<'a> {
                 sheet.lines = Lines::new(text);
                 sheet.choose_separator()?;
             }
-            Content::Workbook(bytes) => {
-                sheet.take_worksheet((large_readers()?.workbook)(&bytes, options)?, options)
-            }
+            Content::Workbook(bytes) => sheet.take_worksheet(
+                (large_readers()?.workbook)(bytes.as_ref(), options)?,
+                options,
+            ),
         }
         sheet.fill_head()?;
         Ok(sheet)
@@ -154,6 +161,21 @@ impl<'a> Sheet<'a> {
             self.head.push_back(std::mem::take(&mut record));
         }
         Ok(())
+    }
+
+    /// Puts the rest of the file in the head, or as much as a genome has rows.
+    pub(crate) fn hold_all(&mut self) -> Result<()> {
+        let mut record = Record::default();
+        while self.head.len() < MOST_HELD && self.read_new(&mut record)? {
+            self.head.push_back(std::mem::take(&mut record));
+        }
+        Ok(())
+    }
+
+    /// Makes a row that was taken out before the titles were skipped the first again.
+    pub(crate) fn put_first(&mut self, mut row: Record) {
+        row.unindent(self.indent);
+        self.head.push_front(row);
     }
 
     /// Up to a thousand of the rows that come next.
@@ -273,7 +295,9 @@ impl<'a> Sheet<'a> {
             }
             if !record.is_empty() && !self.comments.is_some_and(|width| is_comment(record, width)) {
                 record.unindent(self.indent);
-                return Ok(true);
+                if self.clear_margin(record) {
+                    return Ok(true);
+                }
             }
         }
         *record = Record::default();

@@ -62,6 +62,7 @@ impl Sheet<'_> {
         self.head
             .iter_mut()
             .for_each(|row| row.unindent(self.indent));
+        self.find_margin();
         Ok(())
     }
 
@@ -105,9 +106,16 @@ pub(super) fn is_numbered(row: &Record) -> bool {
 fn count_titles(rows: &[&Record], width: usize, is_workbook: bool) -> usize {
     let fillings = rows.iter().map(|row| row.filled()).sorted().collect_vec();
     let usual = fillings[fillings.len() * 3 / 4];
+    // Some programs leave the empty cells off the end of each row, which makes the header the longest.
+    let is_reached = |row: &Record| {
+        rows.iter()
+            .any(|other| other.len() == row.len() && other.line > row.line && other.has_numbers())
+    };
     let spans_table = |row: &Record| {
         2 * row.filled() > usual
-            && (is_workbook || row.len() + 1 >= width && row.extent() <= width + 1)
+            && (is_workbook
+                || row.len() + 1 >= width
+                    && (row.extent() <= width + 1 + width / 8 || width > 3 && is_reached(row)))
     };
     let heads_table = |row: &Record| {
         !row.has_numbers()

@@ -10,7 +10,7 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, open_workbook_auto
 use heatweave_science::{require, text::some_names};
 use zip::ZipArchive;
 
-use super::Line;
+use super::{Line, open_document};
 use crate::{
     Decimal, Error, ReadOptions, Result, limits, quoted,
     source::{ZIP, check_unpacked, not_text, too_large_to_hold},
@@ -19,7 +19,13 @@ use crate::{
 /// Sheets are compared on their first cells only.
 const CELLS_COUNTED: usize = 20_000;
 
-type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+enum Workbook<'a> {
+    Excel(Box<Sheets<Cursor<&'a [u8]>>>),
+    OpenDocument(&'a [u8]),
+}
+
+/// Is given each filled cell, with its row and column from 0.
+pub(super) type Visitor<'a> = dyn FnMut(usize, usize, &Data) -> Result<()> + 'a;
 
 pub(crate) struct Worksheet {
     pub name: String,
@@ -29,7 +35,7 @@ pub(crate) struct Worksheet {
     pub has_fractions: bool,
 }
 
-fn damaged(cause: impl Display) -> Error {
+pub(super) fn damaged(cause: impl Display) -> Error {
     Error::Invalid(format!(
         "The workbook is damaged ({cause}). Save it again, as .xlsx or as CSV."
     ))
@@ -39,13 +45,24 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Worksheet> {
     if bytes.starts_with(ZIP) {
         check_archive(bytes)?;
     }
-    let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
-        not_text("a ZIP archive, a document, or a workbook that is damaged or has a password")
-    })?;
-    let all_names = workbook.sheet_names();
+    let (mut workbook, all_names, visible);
+    if open_document::is_one(bytes) {
+        all_names = open_document::visit(bytes, None, 0, &mut |_, _, _| Ok(()))?;
+        (workbook, visible) = (Workbook::OpenDocument(bytes), all_names.clone());
+    } else {
+        let sheets = open_workbook_auto_from_rs(Cursor::new(bytes))
+            .map_err(|_| not_text("a document, or a workbook that is damaged or has a password"))?;
+        let is_shown = |sheet: &&calamine::Sheet| {
+            sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
+        };
+        let shown = sheets.sheets_metadata().iter().filter(is_shown);
+        visible = shown.map(|sheet| sheet.name.clone()).collect();
+        all_names = sheets.sheet_names();
+        workbook = Workbook::Excel(Box::new(sheets));
+    }
     let name = match &options.sheet {
         Some(wanted) => find_sheet(&all_names, wanted)?,
-        None => first_large_sheet(&mut workbook)?,
+        None => first_large_sheet(&mut workbook, visible)?,
     };
     let (lines, has_fractions) = read_lines(&mut workbook, &name, options.decimal)?;
     Ok(Worksheet {
@@ -87,14 +104,20 @@ fn find_sheet(names: &[String], wanted: &str) -> Result<String> {
     })
 }
 
-/// Visits up to so many of a sheet's filled cells, each with its row and column from 0.
+/// Visits up to so many of a sheet's filled cells.
 fn visit_cells(
     workbook: &mut Workbook,
     name: &str,
     most: usize,
-    visit: &mut dyn FnMut(usize, usize, &Data) -> Result<()>,
+    visit: &mut Visitor,
 ) -> Result<()> {
-    // Only XLSX can be read as a stream, which takes a fraction of the memory.
+    let workbook = match workbook {
+        Workbook::Excel(sheets) => &mut **sheets,
+        Workbook::OpenDocument(bytes) => {
+            return open_document::visit(bytes, Some(name), most, visit).map(drop);
+        }
+    };
+    // The library streams only XLSX, which takes a fraction of the memory.
     if let Sheets::Xlsx(workbook) = workbook {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         for cell in std::iter::from_fn(|| cells.next_cell().transpose()).take(most) {
@@ -116,17 +139,15 @@ fn visit_cells(
 }
 
 /// Passes over the notes and legends that often come first.
-fn first_large_sheet(workbook: &mut Workbook) -> Result<String> {
+fn first_large_sheet(workbook: &mut Workbook, names: Vec<String>) -> Result<String> {
     let mut sizes = Vec::new();
-    for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet {
-            let mut size = 0_usize;
-            visit_cells(workbook, &sheet.name, CELLS_COUNTED, &mut |_, _, _| {
-                size += 1;
-                Ok(())
-            })?;
-            sizes.push((sheet.name, size));
-        }
+    for name in names {
+        let mut size = 0_usize;
+        visit_cells(workbook, &name, CELLS_COUNTED, &mut |_, _, _| {
+            size += 1;
+            Ok(())
+        })?;
+        sizes.push((name, size));
     }
     require!(
         !sizes.is_empty(),
@@ -156,7 +177,7 @@ fn read_lines(
         }
         if number != line.number {
             held += (line.text.len() + size_of::<Line>()) as u64;
-            lines.push_back(line.clone());
+            lines.push_back(line.clone().composed());
             line.text.clear();
             (line.number, next_column) = (number, 0);
         }
@@ -172,7 +193,7 @@ fn read_lines(
         }
         Ok(())
     })?;
-    lines.push_back(line);
+    lines.push_back(line.composed());
     Ok((lines, has_fractions))
 }
 

@@ -23,6 +23,7 @@ pub fn write_cdt(
         values,
         genes,
         samples,
+        ..
     } = dataset;
     let order = |tree: Option<&Tree>, length: usize| match tree {
         Some(tree) => tree.order().into_iter().map(|leaf| leaf as usize).collect(),

@@ -13,6 +13,7 @@ pub fn write_gct(out: impl Write, dataset: &Dataset, rows: Range<usize>) -> io::
         values,
         genes,
         samples,
+        ..
     } = dataset;
     let mut table = TsvWriter::new(out);
     if rows.start == 0 {
@@ -36,6 +37,30 @@ pub fn write_gct(out: impl Write, dataset: &Dataset, rows: Range<usize>) -> io::
             once(&genes.names[gene]).chain(genes.tracks.iter().map(|track| &track.values[gene])),
         )?;
         table.values(values.row(gene).iter().copied(), "NA")?;
+        table.end_row()?;
+    }
+    Ok(())
+}
+
+/// The same as GCT 1.2, the version that GSEA opens. Its one annotation holds the genes' symbols, and
+/// a missing value is an empty cell.
+pub fn write_gct_1_2(out: impl Write, dataset: &Dataset, rows: Range<usize>) -> io::Result<()> {
+    let (genes, samples) = (&dataset.genes, &dataset.samples.names);
+    let mut table = TsvWriter::new(out);
+    if rows.start == 0 {
+        table.out.write_all(b"#1.2\n")?;
+        table.row([genes.names.len(), samples.len()].map(|size| size.to_string()))?;
+        table.texts(["NAME", "Description"])?;
+        table.row(samples)?;
+    }
+    let symbols = genes.symbols();
+    for gene in rows {
+        let symbol = symbols.map(|track| track.values[gene].as_str());
+        table.texts([
+            &genes.names[gene],
+            symbol.filter(|symbol| !symbol.is_empty()).unwrap_or("na"),
+        ])?;
+        table.values(dataset.values.row(gene).iter().copied(), "")?;
         table.end_row()?;
     }
     Ok(())

@@ -10,7 +10,7 @@ use std::{
 };
 
 pub use cluster3::{write_atr, write_cdt, write_gtr};
-pub use gct::write_gct;
+pub use gct::{write_gct, write_gct_1_2};
 pub use newick::newick;
 
 /// Whether a spreadsheet would run this text, once any apostrophes before it are gone.

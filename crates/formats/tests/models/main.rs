@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt::Debug};
 use heatweave_formats::*;
 use heatweave_science::{
     Pool,
-    pathways::{paradigm::Kind, *},
+    pathways::{Role, paradigm::Kind, *},
 };
 use serde::Deserialize;
 

@@ -6,6 +6,7 @@ mod gene_sets;
 mod known_formats;
 mod layouts;
 mod long_tables;
+mod meaning;
 mod refusals;
 mod writers;
 
@@ -25,7 +26,12 @@ fn read_with(
     bytes: impl AsRef<[u8]>,
     options: &ReadOptions,
 ) -> heatweave_formats::Result<ReadMatrix> {
-    read_matrix(bytes.as_ref(), bytes.as_ref().len() as u64, options)
+    read_matrix(
+        bytes.as_ref(),
+        bytes.as_ref().len() as u64,
+        options,
+        &Default::default(),
+    )
 }
 
 #[track_caller]

@@ -78,6 +78,7 @@ fn endless_files_are_refused() {
         Endless(piece, 0),
         size,
         &ReadOptions::default(),
+        &Default::default(),
     ) {
         Err(Error::TooLarge(message)) => message,
         other => panic!("{:?}", other.err()),

@@ -37,6 +37,7 @@ fn awkward() -> Dataset {
         values: Matrix::from_shape_fn((12, 12), |(row, column)| values[(row + column) % 7]),
         genes: axis.clone(),
         samples: axis,
+        ..Dataset::default()
     }
 }
 

@@ -13,7 +13,7 @@ pub use impute::{Imputed, impute_from_neighbours, imputing_seconds};
 pub use ndarray::Axis;
 pub use quantiles::normalise_quantiles;
 pub use scale::{Centre, centre, counts_per_million, fill, floor, log2, z_scores};
-pub use survey::{Distribution, LARGEST_LOGARITHM, Scale, distributions, guess_scale};
+pub use survey::{Distribution, LARGEST_LOGARITHM, distributions, size_factors};
 
 use ndarray::{ArrayView1, ArrayViewMut1};
 

@@ -188,13 +188,17 @@ fn distributions_agree_with_numpy() {
 }
 
 #[test]
-fn only_long_tailed_values_are_taken_for_raw() {
-    let scales =
-        ["counts", "per_million", "log2", "gene_means"].map(|name| guess_scale(&stored(name)));
-    assert_eq!(
-        scales,
-        [Scale::Counts, Scale::Unlogged, Scale::Ready, Scale::Ready]
-    );
-    let percentages = Matrix::from_shape_fn((10, 10), |(row, column)| (10 * row + column) as f32);
-    assert_eq!(guess_scale(&percentages), Scale::Ready);
+fn size_factors_are_medians_of_ratios() {
+    // The second sample is 4 times as deep, and one gene is also 100 times as high in it.
+    let counts = ndarray::array![
+        [10.0, 40.0],
+        [25.0, 100.0],
+        [3.0, 1200.0],
+        [0.0, 9.0],
+        [NA, 1.0]
+    ];
+    let factors = size_factors(&counts.into_shared(), 3).unwrap();
+    assert_close(factors[0], 0.5, 1e-9);
+    assert_close(factors[1], 2.0, 1e-9);
+    assert_eq!(size_factors(&Matrix::ones((2, 2)), 3), None);
 }

@@ -42,6 +42,7 @@ fn assert_whole(
         values,
         genes,
         samples,
+        ..
     }: &Dataset,
 ) {
     assert!(!values.is_empty() && values.is_standard_layout());
@@ -59,7 +60,7 @@ fn assert_within(ends: &[[u32; 2]], nodes: usize) {
 }
 
 fn dataset(bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
-    Ok(read_matrix(bytes, bytes.len() as u64, options)?.dataset)
+    Ok(read_matrix(bytes, bytes.len() as u64, options, &Default::default())?.dataset)
 }
 
 pub fn matrix(bytes: &[u8], random: &mut Random) -> bool {

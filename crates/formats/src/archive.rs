@@ -1,0 +1,157 @@
+//! The files in a ZIP archive that is no workbook.
+
+use std::{
+    io::{self, Cursor, Read},
+    rc::Rc,
+};
+
+use flate2::{CrcReader, bufread::DeflateDecoder};
+use heatweave_science::{require, text::some_names};
+use zip::{CompressionMethod, ZipArchive};
+
+use crate::{
+    Error, Result,
+    large_readers::large_readers,
+    source::{Stream, ZIP, check_unpacked, hold, opening},
+};
+
+/// A workbook is a ZIP archive with one of these.
+const WORKBOOK_PARTS: [&str; 4] = [
+    "[Content_Types].xml",
+    "xl/workbook.xml",
+    "mimetype",
+    "content.xml",
+];
+
+pub struct Member<'a> {
+    /// Its path in the archive; empty for a file that is no archive.
+    pub path: String,
+    /// Unpacked; 0 if unknown.
+    pub size: u64,
+    pub bytes: Box<dyn Read + 'a>,
+}
+
+pub(crate) type Members = Box<dyn Iterator<Item = Member<'static>>>;
+
+#[derive(Clone)]
+pub(crate) struct Held(pub Rc<Vec<u8>>);
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// Each file in an archive, or else the one file that this is.
+pub fn members<'a>(
+    mut input: Box<dyn Read + 'a>,
+    size: u64,
+) -> Result<Box<dyn Iterator<Item = Member<'a>> + 'a>> {
+    let magic = opening(&mut input, ZIP.len() as u64)?;
+    let is_zip = magic == ZIP;
+    let mut bytes: Stream = Box::new(Cursor::new(magic).chain(input));
+    if is_zip {
+        let held = Held(Rc::new(hold(bytes)?));
+        if let Some(members) = (large_readers()?.archive)(&held)? {
+            return Ok(Box::new(
+                members.map(|Member { path, size, bytes }| Member { path, size, bytes }),
+            ));
+        }
+        bytes = Box::new(Cursor::new(held));
+    }
+    let path = String::new();
+    Ok(Box::new(std::iter::once(Member { path, size, bytes })))
+}
+
+/// The one file in an archive; none if it is a workbook.
+pub(crate) fn only_member(held: &Held) -> Result<Option<Stream<'static>>> {
+    let Some(members) = (large_readers()?.archive)(held)? else {
+        return Ok(None);
+    };
+    let is_readme = |member: &Member| member.path.to_lowercase().contains("readme");
+    let mut files = members.filter(|member| !is_readme(member));
+    let first = files.next();
+    let others: Vec<_> = files.map(|member| member.path).collect();
+    match first {
+        Some(only) if others.is_empty() => Ok(Some(only.bytes)),
+        first => Err(Error::Invalid(format!(
+            "One file is needed here, and this archive holds: {}. Unpack it, and open the one that you want.",
+            some_names(first.map(|member| member.path).into_iter().chain(others))
+        ))),
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!(
+        "The archive is damaged ({cause}). Make or download it again."
+    ))
+}
+
+/// In the order of their paths. None for a workbook.
+pub(crate) fn list(held: &Held) -> Result<Option<Members>> {
+    let mut archive = ZipArchive::new(Cursor::new(held.as_ref())).map_err(damaged)?;
+    if WORKBOOK_PARTS
+        .iter()
+        .any(|part| archive.index_for_name(part).is_some())
+    {
+        return Ok(None);
+    }
+    let (mut entries, mut total) = (Vec::new(), 0_u64);
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).map_err(damaged)?;
+        let path = entry.name().map_err(damaged)?.into_owned();
+        let is_hidden = path
+            .split('/')
+            .any(|part| part == "__MACOSX" || part.starts_with('.') && part.len() > 2);
+        if !entry.is_file() || is_hidden {
+            continue;
+        }
+        let is_stored = entry.compression() == CompressionMethod::Stored;
+        require!(
+            !entry.encrypted() && (is_stored || entry.compression() == CompressionMethod::Deflated),
+            "The archive has a password, or an unusual compression. Unpack it, and open its files."
+        );
+        total = total.saturating_add(entry.size());
+        check_unpacked(held.0.len() as u64, total)?;
+        let start = entry
+            .data_start()
+            .ok_or_else(|| damaged("a file has no start"))?;
+        entries.push((
+            path,
+            entry.size(),
+            start,
+            entry.compressed_size(),
+            is_stored,
+            entry.crc32(),
+        ));
+    }
+    require!(!entries.is_empty(), "The archive holds no file.");
+    entries.sort();
+    let held = held.clone();
+    // The library's readers borrow the archive, and a table is read as a stream long after this.
+    let open = move |(path, size, start, length, is_stored, checksum)| {
+        let mut packed = Cursor::new(held.clone());
+        packed.set_position(start);
+        let unpacked: Stream = match is_stored {
+            true => Box::new(packed.take(length)),
+            false => Box::new(DeflateDecoder::new(packed.take(length))),
+        };
+        let bytes = Box::new(Checked(CrcReader::new(unpacked.take(size)), checksum));
+        Member { path, size, bytes }
+    };
+    Ok(Some(Box::new(entries.into_iter().map(open))))
+}
+
+/// Fails at the end unless what was read has this checksum.
+struct Checked<R>(CrcReader<R>, u32);
+
+impl<R: Read> Read for Checked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            0 if !buffer.is_empty() && self.0.crc().sum() != self.1 => {
+                Err(io::Error::other(damaged("a checksum is wrong")))
+            }
+            length => Ok(length),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Blocks that name the same samples, such as `a_count b_count` and `a_tpm b_tpm`. The headings
+//! `WT_1 WT_2 KO_1 KO_2` have that shape too, so the blocks must also be shown to differ.
+
+use std::collections::{BTreeMap, HashMap};
+
+use heatweave_science::Ordered;
+use itertools::Itertools;
+
+use super::{blocks::Block, profile::Profile, quantity::Quantity};
+use crate::vocabulary::words;
+
+/// Wider tables are of single cells, which have one block.
+const MOST_COLUMNS: usize = 20_000;
+const AFFIXES_TRIED: usize = 40;
+
+/// What stands before and after a sample's name. One of the two is empty.
+type Affix<'a> = [&'a str; 2];
+/// The columns that share an affix, by what is left of their headings.
+type Family<'a> = Vec<(&'a str, &'a Profile<'a>)>;
+
+const BARE: Affix = ["", ""];
+
+fn is_separator(sign: char) -> bool {
+    " _.-:|/".contains(sign)
+}
+
+/// Each way to part a heading between two words.
+fn partings(heading: &str) -> impl Iterator<Item = (Affix<'_>, &str)> {
+    let gaps = heading.match_indices(is_separator).map(|(at, _)| at);
+    let gaps = gaps.filter(|&at| at > 0 && !heading[..at].ends_with(is_separator));
+    let halves = gaps.map(|at| {
+        (
+            &heading[..at],
+            heading[at..].trim_start_matches(is_separator),
+        )
+    });
+    let halves = halves.filter(|(_, after)| !after.is_empty());
+    halves.flat_map(|(before, after)| [([before, ""], after), (["", after], before)])
+}
+
+/// The best block comes first. Empty if the headings and the values show no such blocks.
+pub(super) fn find<'a>(columns: &'a [Profile<'a>]) -> Vec<Block> {
+    if columns.len() > MOST_COLUMNS {
+        return Vec::new();
+    }
+    let mut families = BTreeMap::<Affix, Family>::new();
+    let mut affixes = HashMap::<&str, Vec<Affix>>::new();
+    for column in columns {
+        let is_repeat = affixes
+            .get(column.heading)
+            .is_some_and(|all| all.contains(&BARE));
+        let whole = if is_repeat { ["", "repeated"] } else { BARE };
+        for (affix, stem) in partings(column.heading).chain([(whole, column.heading)]) {
+            let known = affixes.entry(stem).or_default();
+            if !known.contains(&affix) {
+                known.push(affix);
+                families.entry(affix).or_default().push((stem, column));
+            }
+        }
+    }
+    let shared = |family: &Family| {
+        family
+            .iter()
+            .filter(|(stem, _)| affixes[stem].len() > 1)
+            .count()
+    };
+    let anchors = families
+        .iter()
+        .filter(|(affix, family)| **affix != BARE && shared(family) > 1);
+    let anchors = anchors.highest_first(|(_, family)| shared(family) as f64);
+    let groups = anchors
+        .into_iter()
+        .take(AFFIXES_TRIED)
+        .filter_map(|(_, anchor)| {
+            let overlaps = anchor.iter().flat_map(|(stem, _)| &affixes[stem]).counts();
+            let member = |(affix, family): (&Affix<'a>, &Family<'a>)| {
+                let overlap = *overlaps.get(affix)?;
+                let mut family = family.clone();
+                if *affix == BARE {
+                    family.retain(|(stem, _)| {
+                        affixes[stem]
+                            .iter()
+                            .any(|other| families[other].as_ptr() == anchor.as_ptr())
+                    });
+                }
+                (10 * overlap >= 6 * family.len().max(anchor.len()))
+                    .then_some((affix.concat(), family))
+            };
+            distinct_blocks(families.iter().filter_map(member).collect())
+        });
+    let merit = |blocks: &Vec<Block>| {
+        let covered: usize = blocks.iter().map(|block| block.columns.len()).sum();
+        let names = &blocks[0].samples;
+        let are_samples = names.iter().all(|name| Quantity::named_in(name).is_none());
+        (covered, names.len(), are_samples, names.concat().len())
+    };
+    groups.max_by_key(merit).unwrap_or_default()
+}
+
+/// None unless the best of these families is another quantity than most of the others.
+fn distinct_blocks(members: Vec<(String, Family)>) -> Option<Vec<Block>> {
+    let block = |(affix, family): &(String, Family)| {
+        let name = affix.trim_matches(['(', ')', '[', ']']);
+        let name = if affix.matches(['(', '[']).count() == 1 && !affix.starts_with(['(', '[']) {
+            affix
+        } else {
+            name
+        };
+        let profiles = family.iter().map(|(_, column)| *column).collect_vec();
+        Block {
+            samples: family.iter().map(|(stem, _)| (*stem).to_owned()).collect(),
+            ..Block::new(name, &profiles)
+        }
+    };
+    let blocks = members.iter().map(block).zip(&members);
+    let blocks = blocks.ordered_by(|(a, _), (b, _)| a.precedence().cmp(&b.precedence()));
+    let ((_, best), others) = blocks.split_first()?;
+    let distinct = others.iter().filter(|(_, other)| are_distinct(best, other));
+    (2 * distinct.count() > others.len())
+        .then(|| blocks.into_iter().map(|(block, _)| block).collect())
+}
+
+fn are_distinct((a, first): &(String, Family), (b, second): &(String, Family)) -> bool {
+    let named = [a, b].map(|affix| Quantity::named_in(affix));
+    let has_bare = a.is_empty() || b.is_empty();
+    if named[0] != named[1] && (has_bare || !named.contains(&None)) {
+        return true;
+    }
+    let is_rescaled = has_bare
+        || [a, b]
+            .iter()
+            .any(|affix| words(affix).contains(&"norm".to_owned()));
+    let partners: HashMap<_, _> = second.iter().copied().collect();
+    let pairs = first
+        .iter()
+        .filter_map(|(stem, own)| Some((*own, *partners.get(stem)?)));
+    let differs = |(own, other): &(&Profile, &Profile)| {
+        own.differs_in_kind(other) || is_rescaled && own.is_multiple_of(other)
+    };
+    3 * pairs.clone().filter(differs).count() > 2 * pairs.count()
+}
