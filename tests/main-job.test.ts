@@ -70,12 +70,7 @@ scenario("a bad cell or row is named, and the text and the last result stay", as
 scenario("a dropped file opens", async (app) => {
   await app.figure(/clustered by/);
   const content = gunzipSync(readFileSync(`${ROOT}/assets/examples/golub/expression.tsv.gz`)).toString();
-  const dataTransfer = await app.page.evaluateHandle((content) => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File([content], "golub.tsv"));
-    return dropped;
-  }, content);
-  await app.page.dispatchEvent("main", "drop", { dataTransfer });
+  await app.drop([{ name: "golub.tsv", content }]);
   await app.figure("Heat map of 3,051 genes by 38 samples, clustered by");
 });
 

@@ -57,15 +57,7 @@ scenario("an event value stays while its table is edited, and goes with it", asy
 scenario("a dropped clinical table is taken as one, and a dropped matrix as a dataset", async (app) => {
   const drop = async (name: string) => {
     const content = await readFile(path.join(ROOT, "crates/cli/tests/cases/survival", name), "utf8");
-    const dataTransfer = await app.page.evaluateHandle(
-      ([name, content]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([content], name));
-        return transfer;
-      },
-      [name, content],
-    );
-    await app.page.locator(".results").dispatchEvent("drop", { dataTransfer });
+    await app.drop([{ name, content }], ".results");
   };
   await app.goTo("Survival");
   await app.page.getByRole("group", { name: "Clinical table" }).waitFor();

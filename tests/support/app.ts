@@ -102,6 +102,16 @@ export class App {
     await this.control(label).setInputFiles(given);
   }
 
+  /** Drops files of text, together, on a part of the page. */
+  async drop(files: { name: string; content: string }[], selector = "main"): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const dropped = new DataTransfer();
+      for (const { name, content } of files) dropped.items.add(new File([content], name));
+      return dropped;
+    }, files);
+    await this.page.dispatchEvent(selector, "drop", { dataTransfer });
+  }
+
   alert(): Promise<string> {
     return this.page.getByRole("alert").first().innerText();
   }

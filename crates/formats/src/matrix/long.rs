@@ -6,8 +6,8 @@ use heatweave_science::{Matrix, Ordered, text::some_names};
 use itertools::Itertools;
 
 use crate::{
-    Axis, Candidate, Dataset, Error, Guess, Result, Topic, Track, heads_names, limits, quoted,
-    vocabulary::heads_samples,
+    Axis, Candidate, Dataset, Error, Guess, Result, Topic, Track, folded, heads_names, limits,
+    quoted, vocabulary::heads_samples,
 };
 
 const NOT_LONG: &str = "none";
@@ -15,6 +15,7 @@ const NOT_LONG: &str = "none";
 const COLUMNS_TRIED: usize = 12;
 
 /// The different values of a column in the order of their first rows, and each row's place among them.
+#[derive(Clone)]
 struct Levels {
     first_rows: Vec<usize>,
     of_row: Vec<u32>,
@@ -39,6 +40,20 @@ impl Levels {
 
     fn crossed(&self, other: &Self) -> Self {
         Self::of(self.of_row.iter().zip(&other.of_row))
+    }
+
+    /// Makes one level of spellings that differ only in letter case, unless they meet in one of the
+    /// other's levels and so are two things, as the fly's Dl and dl are.
+    fn respelled(&self, name: &dyn Fn(usize) -> String, other: &Self) -> Self {
+        let merged = Self::of(self.first_rows.iter().map(|&row| folded(&name(row))));
+        let merged = Self::of(
+            self.of_row
+                .iter()
+                .map(|&level| merged.of_row[level as usize]),
+        );
+        let is_sound =
+            merged.len() == self.len() || merged.crossed(other).len() == self.crossed(other).len();
+        if is_sound { merged } else { self.clone() }
     }
 
     /// A track with one value for each level, if no level has two.
@@ -134,25 +149,20 @@ pub(super) fn pivot(
         stated.is_none().then_some(reason),
     );
 
-    let label = |&row: &usize| {
+    let label = |row: usize| {
         key.columns
             .iter()
             .map(|&at| &tracks[at].values[row])
             .join("_")
     };
+    let side = |own: &Levels, name: &dyn Fn(usize) -> String, other| {
+        let levels = own.respelled(name, other);
+        let names = levels.first_rows.iter().map(|&row| name(row)).collect_vec();
+        (levels, names)
+    };
     let mut sides = [
-        (
-            &names,
-            names
-                .first_rows
-                .iter()
-                .map(|&row| dataset.genes.names[row].clone())
-                .collect_vec(),
-        ),
-        (
-            &key.levels,
-            key.levels.first_rows.iter().map(label).collect(),
-        ),
+        side(&names, &|row| dataset.genes.names[row].clone(), &key.levels),
+        side(&key.levels, &label, &names),
     ];
     let names_genes = |heading: &str| heads_names(heading) && !heads_samples(heading);
     let are_genes = |own: &str, other: &str| names_genes(own) || heads_samples(other);
@@ -163,7 +173,7 @@ pub(super) fn pivot(
     }
     let [(genes, gene_names), (samples, sample_names)] = sides;
     // A gene that is listed twice for a sample gets two rows, as it would in a matrix.
-    let (pairs, mut seen) = (genes.crossed(samples), vec![0_u32; rows]);
+    let (pairs, mut seen) = (genes.crossed(&samples), vec![0_u32; rows]);
     let repeats = pairs.of_row.iter().map(|&pair| {
         seen[pair as usize] += 1;
         seen[pair as usize]

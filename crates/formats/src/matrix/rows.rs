@@ -53,7 +53,9 @@ pub(super) fn other_rows<'a, 'r>(rows: &'a [&'r Record]) -> &'a [&'r Record] {
 /// Whether a name reads as plain words, as symbols and identifiers do not.
 fn is_prose(name: &str) -> bool {
     let is_plain_word = name.len() > 2 && !name.contains(char::is_numeric);
-    name.contains(' ') || is_plain_word && name.contains(char::is_lowercase)
+    name.contains(' ')
+        || is_plain_word
+            && name.contains(|sign: char| sign.is_alphabetic() && !sign.is_ascii_uppercase())
 }
 
 /// Whether a name is a word for something known about samples, or is prose where no gene's is.

@@ -27,35 +27,14 @@ pub(super) fn value(row: &Record, column: usize, heading: &str, mark: Decimal) -
     percentage(row.get(column)).map_or_else(|| row.number(column, heading, mark), Ok)
 }
 
-/// Opens a table of names and a few numbers. Those are too few to tell a decimal comma from a
-/// separator by counting, so `TP53;MDM2;0,9` is told by what the comma would leave in the name.
 pub(super) fn open(bytes: &[u8], decimal: Decimal) -> Result<Sheet<'_>> {
-    let with = |separator| {
-        let options = ReadOptions {
-            separator,
+    Sheet::open(
+        bytes,
+        &ReadOptions {
             decimal,
             ..ReadOptions::default()
-        };
-        Sheet::open(bytes, &options)
-    };
-    let sheet = with(Separator::Auto)?;
-    let split = || sheet.head().iter().filter(|row| row.len() > 1);
-    let is_decimal = |row: &Record, sign: char| {
-        let last = row.typed().trim_end().rsplit(sign).next();
-        row.get(0).contains(sign) && last.is_some_and(|last| is_value(last.trim()))
-    };
-    let others = [
-        (';', Separator::Semicolon),
-        ('|', Separator::Bar),
-        (' ', Separator::Space),
-    ];
-    let truer = others.into_iter().find(|&(sign, _)| {
-        sheet.separator() == Separator::Comma && split().all(|row| is_decimal(row, sign))
-    });
-    match truer {
-        Some((_, separator)) => with(separator),
-        None => Ok(sheet),
-    }
+        },
+    )
 }
 
 /// Splits the lines that use another separator than the rest, where the cells then fit the table.

@@ -58,7 +58,21 @@ pub(super) fn detect(head: &[Line]) -> Separator {
             best = (separator, merit);
         }
     }
-    best.0
+    // Splitting `a;b;0,9` at its comma gives as many numbers as splitting it properly.
+    let has_decimal_commas = |&separator: &Separator| {
+        let sign = char::from(delimiter(separator));
+        let is_decimal = |line: &&str| {
+            let mut cells = line.split(sign).filter(|cell| cell.contains(','));
+            cells
+                .all(|cell| cell.len() < line.len() && is_number(cell.trim().trim_end_matches('%')))
+        };
+        best.0 == Separator::Comma && lines.iter().all(is_decimal)
+    };
+    let others = [Separator::Semicolon, Separator::Bar, Separator::Space];
+    others
+        .into_iter()
+        .find(has_decimal_commas)
+        .unwrap_or(best.0)
 }
 
 /// The shares of lines that split, of lines that split alike, and of cells that are numbers.

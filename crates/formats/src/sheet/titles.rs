@@ -151,11 +151,16 @@ fn count_titles(rows: &[&Record], width: usize, is_workbook: bool) -> usize {
             .iter()
             .position(|cell| !cell.is_empty())
             .unwrap_or(0);
-        let is_gap = |column| rows[first].get(column).is_empty() && !next.get(column).is_empty();
+        let is_gap = |column| {
+            rows[first].get(column).is_empty()
+                && !next.get(column).is_empty()
+                && rows[first + 2..]
+                    .iter()
+                    .any(|row| is_number(row.get(column)))
+        };
         rows[first].len() + usize::from(is_workbook) * width >= next.extent()
             && (start..next.len()).any(is_gap)
             && !next.has_numbers()
-            && rows[first + 2..].iter().any(|row| row.has_numbers())
     };
     first + usize::from(rows.get(first + 1).is_some_and(|next| groups_next(next)))
 }

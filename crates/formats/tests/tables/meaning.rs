@@ -335,6 +335,14 @@ fn long_tables_are_pivoted_in_any_order() {
         tracks(&read.dataset.samples),
         "arm=ctrl,ctrl,ctrl,drug,drug,drug"
     );
+    let typed = by_sample
+        .replace(',', ";")
+        .replace('.', ",")
+        .replacen("Probe", "Sample", 1);
+    assert_is(
+        &typed.replace("drugB;drug;GENE7;", "DRUGB;drug;Gene7;"),
+        logged,
+    );
     let by_day = long("gene,Tag,Messwert", &|gene, sample, value| {
         format!("GENE{gene},{},{value}", 2 * sample)
     });
