@@ -1,6 +1,9 @@
 //! The expression datasets that ship with the app. Their files and licences are in `assets/examples`.
 
-use heatweave_engine::{Source, data::Data};
+use heatweave_engine::{
+    Source,
+    data::{Data, Step},
+};
 
 pub struct Example {
     pub id: &'static str,
@@ -105,6 +108,8 @@ impl Example {
         let join = |path: &&str| Source::bundled(path, path.rsplit('/').next().unwrap_or(path));
         Data {
             joins: self.files[1..].iter().map(join).collect(),
+            // Changes nothing in that file, and lets the methods say how its genes were chosen.
+            steps: Vec::from_iter((self.id == EXAMPLES[0].id).then_some(Step::MostVariable(1000))),
             ..Data::new(self.source())
         }
     }

@@ -110,7 +110,7 @@ scenario("every view draws, even for one gene with a gap", async (app) => {
 scenario("affinity propagation on 60,000 rows is refused at once, with a way out", async (app) => {
   await app.figure(/clustered by/);
   await app.choose("Method", "affinity");
-  const rows = Array.from({ length: 60_000 }, (_, row) => `g${row}\t${row % 97}\t${row % 89}\t${row % 83}\n`);
+  const rows = Array.from({ length: 60_000 }, (_, row) => `g${row}\t${row % 97}\t${row % 89}\t${100 + (row % 83)}\n`);
   await app.open({ name: "genome.tsv", content: "gene\ta\tb\tc\n" + rows.join("") });
   assert.match(await app.alert(), /Affinity propagation on 60,000 rows would need 50.4 GB/);
   await app.click("Keep the 2,000 most variable genes");

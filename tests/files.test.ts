@@ -59,6 +59,8 @@ scenario("roles change singly and by pattern, and a block by one choice", async 
   await app.open(`${CASES}/matrices/results_with_counts.tsv`);
   await app.choose("Values in results_with_counts.tsv", "norm");
   await app.click("change");
+  const [left, right] = await Promise.all(["norm.c1", "norm.c2"].map((name) => app.control(`Role of column ${name}`).boundingBox()));
+  assert.ok(left!.y === right!.y && left!.x + left!.width <= right!.x, "the columns stand side by side");
   await app.choose("Role of column baseMean", "values");
   await size(app, "60 genes × 7 samples");
   await app.control("Named (* is anything)").pressSequentially("norm.t*");
@@ -120,5 +122,5 @@ scenario("a gene set file without descriptions keeps its first genes", async (ap
   await app.page.keyboard.press("Enter");
   await app.click("Enrichment");
   await app.open(`${CASES}/other/no_descriptions.gmt`, "Open your own sets");
-  assert.match(await app.page.getByRole("row", { name: /set0/ }).innerText(), /set0\s+5\s.*1\.328e-8/s);
+  assert.match(await app.page.getByRole("row", { name: /set0/ }).innerText(), /1\.328e-8\s+A2M AAAS AADAT AARS1 ABAT/);
 });

@@ -46,7 +46,7 @@ scenario("the main job runs on a whole real file", async (app) => {
 scenario("pasted text is clustered, and a constant row is reported", async (app) => {
   await app.paste(SMALL);
   const map = await app.figure("Heat map of 4 genes by 3 samples, clustered by");
-  assert.match(await app.notices(), /Constant.*1 gene \(flat\)/);
+  assert.match(await app.notices(), /Set aside.*constant: 1 gene \(flat\)/);
   const [first] = records(await app.exported(map, "gene-tree.tsv"));
   assert.deepEqual([first.left, first.right], ["0", "2"]);
   // 1 − r for (1, 2, 3) and (1, 2, 4), where r = 9 / √84.

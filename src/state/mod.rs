@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use heatweave_engine::{
     FileGuess, Source,
-    data::{Data, Loaded},
+    data::{Data, Loaded, Step},
     project::{EXTENSION, Project},
 };
 use heatweave_formats::{GeneSet, Lookup, Side};
@@ -78,17 +78,22 @@ impl App {
             let Some((mut data, table)) = read else {
                 return;
             };
-            // Nobody wants the files of single samples as they come, so they get the usual steps.
-            let is_new = project
+            let earlier = project
                 .peek()
                 .datasets
-                .iter()
-                .all(|open| open.source != data.source);
-            if is_new
-                && table.reading.files > 0
-                && data.steps.is_empty()
-                && !table.usual_steps.is_empty()
-            {
+                .into_iter()
+                .find(|open| open.source == data.source);
+            let takes_usual_steps = match earlier {
+                // Nobody wants the files of single samples as they come.
+                None => table.reading.files > 0 && data.steps.is_empty(),
+                // The usual steps for counts are not those for another block or scale.
+                Some(earlier) => {
+                    [Step::USUAL_FOR_COUNTS, Step::USUAL_FOR_AMOUNTS].contains(&&data.steps[..])
+                        && (earlier.meaning.block != data.meaning.block
+                            || earlier.meaning.scale != data.meaning.scale)
+                }
+            };
+            if takes_usual_steps && data.steps != table.usual_steps {
                 data.steps.clone_from(&table.usual_steps);
                 return opening.set(Some(data));
             }

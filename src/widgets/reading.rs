@@ -1,7 +1,7 @@
 //! What is open and how it was read, with ways to correct that.
 
 use heatweave_engine::{Error, data::Data};
-use heatweave_formats::{ReadOptions, Reading};
+use heatweave_formats::{ReadOptions, Reading, Topic};
 use heatweave_science::{Choice, text::counted};
 use itertools::Itertools;
 use leptos::prelude::*;
@@ -91,11 +91,16 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
             Status::Cancelled => None,
             _ => return None,
         };
+        let title = failed.title();
         let is_the_matrix = match error {
             Some(Error::Unreadable { file, problem }) => {
                 failed.joins.iter().all(|join| join.name != file)
                     && !matches!(problem, heatweave_formats::Error::TooLarge(_))
             }
+            Some(Error::Question(asked)) => matches!(
+                asked.guess.topic,
+                Topic::ColumnRole | Topic::RowRole | Topic::Header
+            ),
             _ => false,
         };
         let current = app.project.with(|project| project.data().cloned());
@@ -107,6 +112,7 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
             });
         Some(view! {
             <div class="buttons under-banner">
+                <span class="muted">{title}" is not open yet."</span>
                 <button hidden=move || !is_the_matrix || is_changing.get() on:click=move |_| is_changing.set(true)>"Change how it is read"</button>
                 {joined.map(|data| view! { <button on:click=move |_| app.open(data.clone())>"Join it to the open dataset"</button> })}
                 <button on:click=move |_| app.opening.set(None)>"Dismiss"</button>

@@ -115,7 +115,7 @@ fn grid(editor: Editor, preview: &Preview) -> AnyView {
         );
         let label = format!("Role of column {}", pattern.trim_start_matches('#'));
         view! {
-            <th scope="col" class=column.role.id() title=column.reason.clone()>
+            <th scope="col" data-role=column.role.id() title=column.reason.clone()>
                 {editor.picker(Way::Columns, column.role, pattern, label)}
             </th>
         }
@@ -135,7 +135,7 @@ fn grid(editor: Editor, preview: &Preview) -> AnyView {
                 (Role::Ignored, _) | (_, Role::Ignored) => Role::Ignored,
                 (Role::Values, role) | (role, _) => role,
             };
-            view! { <td class=role.id() title=row.cells[at].clone()>{row.cells[at].clone()}</td> }
+            view! { <td data-role=role.id() title=row.cells[at].clone()>{row.cells[at].clone()}</td> }
         };
         view! {
             <tr>
@@ -157,7 +157,7 @@ fn grid(editor: Editor, preview: &Preview) -> AnyView {
             view! { <li><strong>{names}</strong>": "{reason.to_owned()}</li> }
         });
     view! {
-        <div class="preview" tabindex="0" role="group" aria-label="The top of the file">
+        <div class="file-top" tabindex="0" role="group" aria-label="The top of the file">
             <table>
                 <thead><tr><td></td>{shown.iter().map(heading).collect_view()}</tr></thead>
                 <tbody>{rows.iter().map(line).collect_view()}</tbody>
@@ -247,7 +247,7 @@ pub fn RoleEditor(target: Setting<Data>) -> impl IntoView {
     });
     let scroller = NodeRef::<leptos::html::Div>::new();
     let scrolled = StoredValue::new(0);
-    let preview = move || scroller.get_untracked()?.query_selector(".preview").ok()?;
+    let preview = move || scroller.get_untracked()?.query_selector(".file-top").ok()?;
     // A change of role draws the grid again, which must not lose the user's place in a wide file.
     let shown = move || {
         let outcome = job.outcome()?;

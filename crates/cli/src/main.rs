@@ -14,7 +14,6 @@ use clap::{CommandFactory, FromArgMatches, Parser, error::ContextKind};
 use heatweave_engine::{
     Analysis, Context, Engine, Error, FileGuess, Method, Printout, Visitor, data::Step,
 };
-use heatweave_science::Choice;
 use itertools::Itertools;
 
 /// Clusters, survival, networks and pathways from a table of gene expression.
@@ -55,7 +54,7 @@ impl Visitor for Tabulate<'_> {
 
 /// A matrix that is given by an option, such as `--expression`, takes no options of its own.
 fn with_remedy(made: &FileGuess, subcommand: &str) -> String {
-    let (command, option) = (Arguments::command(), made.guess.topic.id());
+    let (command, option) = (Arguments::command(), made.guess.topic.option());
     let mut options = command
         .find_subcommand(subcommand)
         .into_iter()

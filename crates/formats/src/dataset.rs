@@ -21,6 +21,7 @@ heatweave_science::choice! {
         Counts("counts", "Counts", "Raw numbers of reads, which grow with a sample's depth of sequencing."),
         Amounts("amounts", "Other amounts", "Not logged, such as TPM, CPM or intensities."),
         Log2("log2", "log2", "Logarithms to base 2: a difference of 1 is a twofold change."),
+        Cycles("ct", "qPCR cycles", "Ct or Cq, which runs backwards: one cycle fewer is twice as much."),
         Standardised("standardised", "Standardised", "Z-scores, which have no fold changes."),
     }
 }

@@ -16,10 +16,12 @@ choice! {
         // Matrices
         Decimal("decimal", "Decimal mark", "Whether 2,310 is about two or about two thousand."),
         Header("header", "First row", "Whether a first row of numbers names the samples."),
+        ColumnRole("column-role", "Role of a column", "Whether a column of numbers is a sample."),
+        RowRole("row-role", "Role of a row", "Whether a row of numbers is a gene."),
         Matrix("matrix", "Matrix", "Which of the files that were opened together holds the values."),
         SamplesIn("samples-in", "Pivoted on", "In a long table, the columns that tell the samples apart."),
         Block("values", "Values", "Which columns hold the measurements."),
-        Scale("scale", "Scale", "What kind of number the values are."),
+        Scale("scale", "Scale as read", "What kind of number the file holds, before any step."),
         Zeros("zeros", "Zeros", "Whether 0 is a measurement or means “not detected”."),
         Key("key", "Joined by", "The column of a joined table that holds the names."),
 
@@ -56,6 +58,13 @@ choice! {
         MrnaHalfLife("mrna-half-life", "mRNA half-life", "The column of the mRNAs' half-lives, in hours."),
         ProteinHalfLife("protein-half-life", "Protein half-life", "The column of the proteins' half-lives, in hours."),
         SetsLayout("sets-layout", "Gene sets", "Where a file of gene sets has their names and their genes."),
+    }
+}
+
+impl Topic {
+    /// Its id, except where other subcommands give the option another sense.
+    pub fn option(self) -> &'static str {
+        self.id().trim_end_matches("-role")
     }
 }
 
@@ -155,7 +164,7 @@ impl Guess {
 /// As the command line says it, with the option that settles it. `{:#}` leaves that out of a decided one.
 impl fmt::Display for Guess {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (option, chosen) = (self.topic.id(), self.chosen());
+        let (option, chosen) = (self.topic.option(), self.chosen());
         let spelled = |Candidate { value, .. }: &Candidate| {
             let is_plain = |sign: char| sign.is_alphanumeric() || "-_.,=/:+".contains(sign);
             match value.chars().all(is_plain) && !value.is_empty() {

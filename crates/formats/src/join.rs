@@ -17,6 +17,7 @@ use crate::{
     is_number,
     matrix::{FILE_TRACK, stems},
     plain_heading, quoted,
+    vocabulary::heads_row_numbers,
 };
 
 /// What a join matched. It displays as a notice.
@@ -226,7 +227,12 @@ fn turned(columns: &[Track]) -> Vec<Track> {
 }
 
 /// For each name on an axis, its rows among a column's values.
-fn rows_of(axis: &Axis, side: Side, lookup: &Lookup, keys: &[String]) -> Vec<Vec<usize>> {
+pub(crate) fn rows_of(
+    axis: &Axis,
+    side: Side,
+    lookup: &Lookup,
+    keys: &[String],
+) -> Vec<Vec<usize>> {
     let mut rows = lookup.pair(&axis.names);
     if let Some(files) = axis.track(FILE_TRACK).filter(|_| side == Side::Samples) {
         let names = files
@@ -263,16 +269,18 @@ fn rows_of(axis: &Axis, side: Side, lookup: &Lookup, keys: &[String]) -> Vec<Vec
             .find(|rows| !rows.is_empty())
             .unwrap_or_default();
     }
-    if side == Side::Samples && rows.iter().all(|own| own.is_empty()) {
-        return by_start(&axis.names, keys);
+    let rows = rows
+        .into_iter()
+        .map(|own| own.iter().copied().take(10).collect_vec())
+        .collect_vec();
+    if side == Side::Samples && 2 * rows.iter().filter(|own| own.is_empty()).count() > rows.len() {
+        return by_start(&axis.names, keys).unwrap_or(rows);
     }
-    rows.into_iter()
-        .map(|own| own.iter().copied().take(10).collect())
-        .collect()
+    rows
 }
 
 /// Pairs `ctrl_1_S7_L001` with `ctrl_1`, or a file's name with its sample's, if most pair one to one.
-fn by_start(names: &[String], keys: &[String]) -> Vec<Vec<usize>> {
+fn by_start(names: &[String], keys: &[String]) -> Option<Vec<Vec<usize>>> {
     let stems = Lookup::of_names(&stems(keys.iter().map(String::as_str)));
     let rows_of = |name: &String| {
         let starts = name
@@ -294,21 +302,13 @@ fn by_start(names: &[String], keys: &[String]) -> Vec<Vec<usize>> {
     let is_sound = rows.iter().flatten().all_unique()
         && rows.iter().all(|own| own.len() < 2)
         && 2 * rows.iter().flatten().count() > names.len();
-    if is_sound {
-        rows
-    } else {
-        vec![Vec::new(); names.len()]
-    }
+    is_sound.then_some(rows)
 }
 
 /// Whether a column is the running number that R and pandas put before a table.
 fn counts_rows(column: &Track, position: usize) -> bool {
-    let is_unnamed = matches!(
-        plain_heading(&column.name).as_str(),
-        "column1" | "x" | "unnamed0" | "index" | "no"
-    );
     position == 0
-        && is_unnamed
+        && heads_row_numbers(&column.name)
         && column
             .values
             .iter()
@@ -318,13 +318,18 @@ fn counts_rows(column: &Track, position: usize) -> bool {
 /// Each column that matches the samples or the genes. The best comes first: a real column before
 /// row numbers, then the one that matches most, most exactly, and then one that is headed as names.
 fn pairings(dataset: &Dataset, columns: &[Track], stated: Option<&str>) -> Vec<Pairing> {
-    /// Names stand at the start or the end of a wide table.
+    /// A larger table is searched only at its start, at its end and under headings of names.
+    const CELLS_TRIED: usize = 500_000;
     const COLUMNS_TRIED: usize = 12;
+    let is_stated = |column: &Track| {
+        stated.is_some_and(|name| plain_heading(name) == plain_heading(&column.name))
+    };
+    let is_near = |key: usize| key < COLUMNS_TRIED || key + 1 == columns.len();
     let is_tried = |&(key, column): &(usize, &Track)| {
-        key < COLUMNS_TRIED
-            || key + 1 == columns.len()
+        is_near(key)
+            || key * column.values.len() < CELLS_TRIED
             || heads_names(&column.name)
-            || stated == Some(&column.name)
+            || is_stated(column)
     };
     let best_side = |(key, column): (usize, &Track)| {
         let (values, lookup) = (&column.values, Lookup::of_names(&column.values));
@@ -352,14 +357,16 @@ fn pairings(dataset: &Dataset, columns: &[Track], stated: Option<&str>) -> Vec<P
                 .iter()
                 .all(|value| value.is_empty() || is_number(value))
                 && 2 * used <= possible;
-            (used > 0 && (!is_chance || stated == Some(&column.name))).then_some(pairing)
+            (used > 0 && (!is_chance || is_stated(column))).then_some(pairing)
         };
         let sides = [
             (Side::Genes, &dataset.genes),
             (Side::Samples, &dataset.samples),
         ];
+        let may_name_genes = is_near(key) || heads_names(&column.name) || is_stated(column);
         sides
             .into_iter()
+            .skip(usize::from(!may_name_genes))
             .filter_map(pairing)
             .max_by_key(|pairing| pairing.merit)
     };

@@ -86,8 +86,8 @@ fn add(index: &mut Index, key: String, row: usize) {
     }
 }
 
-/// What is left of a name whatever happened to it: `X01.a` and `01-A` are one, as are `01005` and
-/// `1005`, `ENSG01.5` and `ENSG01`, `runs/a.bam` and `a`.
+/// What is left of a name whatever happened to it: `X01.a` and `01-A` are one, as are `S_01` and
+/// `s1`, `ENSG01.5` and `ENSG01`, `runs/a.bam` and `a`.
 fn respell(name: &str) -> String {
     let lower = folded(name);
     let mut name = lower.as_str();
@@ -120,10 +120,26 @@ fn respell(name: &str) -> String {
     }
     // Signs such as those of CD4+ and CD4- at the end tell names apart, so they stay.
     let (stem, end) = name.split_at(name.trim_end_matches(['+', '-']).len());
-    stem.split(|sign: char| !sign.is_alphanumeric())
-        .filter(|part| !part.is_empty())
-        .join(".")
-        + end
+    let signs = stem.chars().collect_vec();
+    let runs = signs.chunk_by(|a, b| {
+        a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric()
+    });
+    let words = runs
+        .filter(|run| run[0].is_alphanumeric())
+        .map(String::from_iter);
+    // The zeros of S01 only pad it, but those of 0.05 count.
+    let mut is_after_number = false;
+    let unpadded = words.map(|word| {
+        let is_padded =
+            !std::mem::replace(&mut is_after_number, word.starts_with(char::is_numeric));
+        let short = word.trim_start_matches('0');
+        if is_padded && !short.is_empty() {
+            short.to_owned()
+        } else {
+            word
+        }
+    });
+    { unpadded }.join(".") + end
 }
 
 /// Whether one name has + where the other has −, as `WT+LPS` and `WT-LPS` do.

@@ -6,8 +6,11 @@ use crate::{Decimal, Error, Result, Separator};
 const PLAINLY_MISSING: [&str; 10] = [
     "", "NA", "na", "N/A", "n/a", "NaN", "NULL", "null", "#N/A", "<NA>",
 ];
-const MISSING_AMONG_NUMBERS: [&str; 23] = [
+const MISSING_AMONG_NUMBERS: [&str; 26] = [
     "none",
+    "undetermined",
+    "no ct",
+    "filtered",
     "missing",
     "n.a.",
     "nd",

@@ -80,6 +80,9 @@ pub(crate) fn describes_genes(heading: &str) -> bool {
         geneid entrez entrezid entrezgene entrezgeneid ncbigeneid basemean log2foldchange lfcse \
         stat pvalue pval padj adjpval qvalue fdr logfc logcpm aveexpr";
     among(heading, WORDS)
+        || words(heading)
+            .last()
+            .is_some_and(|word| listed(word, "chr chrom chromosome strand"))
 }
 
 /// Heads a place in the genome, if a chromosome, a strand or a length stands beside it.
@@ -98,6 +101,22 @@ pub(crate) fn describes_samples(heading: &str) -> bool {
         "age batch class cluster condition day days dose eorder event eweight gender grade group hours label \
          minutes replicate sex stage status survival time timepoint treatment",
     )
+}
+
+/// As [`describes_samples`], for a name that may have other words too: "Tumour size".
+pub(crate) fn names_trait(name: &str) -> bool {
+    let is_trait = |word: &String| {
+        describes_samples(word) || listed(word, "bmi bodyweight cage pmi rin size weight")
+    };
+    // Not in the middle, as in "HLA class I".
+    let words = words(name);
+    let mut ends = words.first().into_iter().chain(words.last());
+    describes_samples(name) || !name.contains(char::is_numeric) && ends.any(is_trait)
+}
+
+/// Heads the running number that R and pandas put before a table.
+pub(crate) fn heads_row_numbers(heading: &str) -> bool {
+    heading.is_empty() || among(heading, "column1 x unnamed0 index no")
 }
 
 /// Names a row that sums up the others: a spreadsheet's total, or the reads that STAR, HTSeq or

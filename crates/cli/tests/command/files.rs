@@ -233,3 +233,42 @@ fn several_matrices_are_asked_about() {
         [["g1", "0.5", "2"]]
     );
 }
+
+#[test]
+fn only_files_of_one_kind_are_put_side_by_side() {
+    let counts = files("*.txt", "", "G N", "__no_feature 99\n");
+    let lengths = files("lengths.txt", "gene len\n", "G 1N", "");
+    assert_counts(&with_arguments(
+        &[&counts[..], &lengths[..1]].concat(),
+        &[],
+        run,
+    ));
+    let both = [counts, files("*.FPKM.txt", "", "G 0.N5", "")].concat();
+    assert!(with_arguments(&both, &[], refusal).contains("several matrices"));
+    let mut releases = files("*.txt", "", "EZSG.1 N", "");
+    for (release, (_, text)) in releases.iter_mut().enumerate() {
+        *text = text
+            .replace('Z', "N")
+            .replace(".1\t", &format!(".{release}\t"));
+    }
+    assert_counts(&with_arguments(&releases, &[], run));
+    let mirna = files(
+        "*.mirnas.quantification.txt",
+        "miRNA_ID read_count reads_per_million_miRNA_mapped\n",
+        "G N 1.N",
+        "",
+    );
+    assert_counts(&with_arguments(&mirna, &[], run));
+}
+
+#[test]
+fn a_table_of_patients_is_no_rival_to_their_samples_matrix() {
+    let [matrix, patients] = ["normals_first", "patients"].map(|name| {
+        format!(
+            "{}/tests/cases/survival/tcga_{name}.tsv",
+            env!("CARGO_MANIFEST_DIR")
+        )
+    });
+    let samples = run(&["table", &patients, &matrix, "--print", "samples"]);
+    assert!(samples.rows.len() > 60 && samples.rows.iter().all(|row| !row[1].is_empty()));
+}

@@ -337,3 +337,32 @@ fn a_scale_that_an_earlier_project_gave_to_markers_is_kept() {
     let markers = std::fs::read_to_string(out.path().join("cluster/markers.tsv")).unwrap();
     assert!(markers.contains("g1\tg1\t2\t"), "{markers}");
 }
+
+#[test]
+fn fewer_qpcr_cycles_are_more() {
+    let cycles =
+        File::table("gene a_Ct b_Ct c_Ct d_Ct / IL6 28 28.2 25 25.2 / ACTB 18 18.1 18.1 18");
+    let sheet = File::table("sample arm / a x / b x / c y / d y");
+    let tested = run(&[
+        "markers",
+        cycles.path(),
+        "--join",
+        sheet.path(),
+        "--track",
+        "arm",
+        "--group",
+        "y",
+    ]);
+    assert_close(&tested.numbers("log2_fold_change")[..1], &[3.0], 1e-5);
+    assert!(
+        refusal(&[
+            "table",
+            cycles.path(),
+            "--join",
+            sheet.path(),
+            "--key",
+            "smple"
+        ])
+        .contains("“smple”")
+    );
+}

@@ -106,6 +106,10 @@ fn testable(table: &Loaded, context: &Context) -> Result<(Matrix, bool)> {
     };
     match scale {
         Scale::Log2 => return Ok((values, true)),
+        Scale::Cycles => {
+            context.notice("Fewer cycles mean more, so minus the cycles was tested. Samples are not normalised to a reference gene.");
+            return Ok((-values, true));
+        }
         Scale::Standardised => without_folds("The values are standardised"),
         Scale::Unknown => without_folds("The values are on no known scale"),
         _ if values.iter().any(|&value| value < 0.0) => {

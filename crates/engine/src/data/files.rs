@@ -3,12 +3,12 @@
 
 use heatweave_formats::{
     Candidate, Decimal, Error as Problem, Gathered, Gathering, Guess, MatrixOptions, ReadMatrix,
-    Topic, members, read_matrix,
+    Topic, members, plain_heading, quoted, read_matrix,
 };
 use heatweave_science::text::{counted, some_names};
 use itertools::Itertools;
 
-use super::{Data, Loaded, joining};
+use super::{Data, Key, Loaded, joining};
 use crate::{Context, Error, Result, Source};
 
 /// A file, or a file in an archive.
@@ -137,6 +137,24 @@ pub(super) async fn read(data: &Data, context: &Context<'_>) -> Result<Loaded> {
             .for_each(|guess| context.guess(&table.origin, guess));
     }
     join_others(data, &others, &mut table, context).await?;
+    let is_used = |key: &&Key| {
+        table.joins.iter().any(|(source, joined)| {
+            key.table == source.name
+                || key.table.is_empty()
+                    && joined.key.as_deref().map(plain_heading) == Some(plain_heading(&key.column))
+        })
+    };
+    if let Some(key) = data.keys.iter().find(|key| !is_used(key)) {
+        let table = if key.table.is_empty() {
+            "No joined table".to_owned()
+        } else {
+            format!("No joined table named {}", key.table)
+        };
+        return Err(Error::invalid(format!(
+            "{table} has a column {}. Correct the key, or leave it out.",
+            quoted(&key.column)
+        )));
+    }
     Ok(table)
 }
 
@@ -152,7 +170,8 @@ fn check_none_is_lost(entries: &[Entry], used: &[usize]) -> Result<()> {
         [only] => entry.size > entries[*only].size,
         [first, ..] => {
             let first = &entries[*first];
-            let is_as_large = (first.size / 2..first.size * 2).contains(&entry.size);
+            let is_as_large =
+                entry.size == 0 || (first.size / 2..first.size * 2).contains(&entry.size);
             ending(entry) == ending(first)
                 || is_as_large
                     && entry.source.name.rsplit('.').next() == first.source.name.rsplit('.').next()

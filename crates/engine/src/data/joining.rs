@@ -19,6 +19,12 @@ pub struct Key {
     pub column: String,
 }
 
+impl Key {
+    fn is_for(&self, source: &Source, sheet: &Table) -> bool {
+        self.table == source.name || self.table.is_empty() && sheet.position(&self.column).is_some()
+    }
+}
+
 impl FromStr for Key {
     type Err = Infallible;
 
@@ -56,6 +62,25 @@ pub(super) fn read(file: impl Read, matrix_mark: Decimal) -> heatweave_formats::
     Ok(table)
 }
 
+/// Takes out the keys that are this table's: by its name, or by a column that it has.
+pub(super) async fn take_keys(
+    keys: &mut Vec<Key>,
+    source: &Source,
+    context: &Context<'_>,
+) -> Result<Vec<Key>> {
+    let sheet = match keys.iter().any(|key| key.table.is_empty()) {
+        true => {
+            context
+                .read(source, |file| read(file.bytes, Decimal::Point))
+                .await?
+        }
+        false => Table::default(),
+    };
+    Ok(keys
+        .extract_if(.., |key| key.is_for(source, &sheet))
+        .collect())
+}
+
 pub(super) fn join(
     source: &Source,
     sheet: &Table,
@@ -63,10 +88,10 @@ pub(super) fn join(
     table: &mut Loaded,
     context: &Context,
 ) -> Result<()> {
-    let is_its = |key: &&Key| {
-        key.table == source.name || key.table.is_empty() && sheet.position(&key.column).is_some()
-    };
-    let key = keys.iter().rfind(is_its).map(|key| key.column.as_str());
+    let key = keys
+        .iter()
+        .rfind(|key| key.is_for(source, sheet))
+        .map(|key| key.column.as_str());
     let joined = join_by(&mut table.dataset, sheet, key)
         .map_err(|problem| Error::unreadable(source, problem))?;
     context.pass_on_from(source, &sheet.notices);

@@ -53,12 +53,12 @@ impl Loaded {
         guesses: &[Guess],
     ) -> Self {
         let usual_steps = match dataset.scale {
-            Scale::Counts => vec![Step::Cpm, Step::MinMean(1.0), Step::Log2(1.0)],
+            Scale::Counts => Step::USUAL_FOR_COUNTS.to_vec(),
             Scale::Amounts if dataset.values.iter().any(|&value| value < 0.0) => {
                 vec![Step::Floor(1.0), Step::Log2(0.0)]
             }
-            Scale::Amounts => vec![Step::Log2(1.0)],
-            Scale::Log2 | Scale::Standardised | Scale::Unknown => Vec::new(),
+            Scale::Amounts => Step::USUAL_FOR_AMOUNTS.to_vec(),
+            Scale::Log2 | Scale::Cycles | Scale::Standardised | Scale::Unknown => Vec::new(),
         };
         Self {
             dataset,

@@ -121,10 +121,15 @@ impl Data {
         match asked.guess.topic {
             Topic::Decimal => self.read.decimal = Choice::with_id(value).unwrap_or_default(),
             Topic::Header => self.read.header = Choice::with_id(value).unwrap_or_default(),
+            Topic::ColumnRole => self.meaning.columns.extend(value.parse()),
+            Topic::RowRole => self.meaning.rows.extend(value.parse()),
             Topic::SamplesIn => self.meaning.samples_in = text,
             Topic::Scale => self.meaning.scale.0 = Scale::with_id(value),
             Topic::Zeros => self.meaning.zeros = Zeros::with_id(value),
-            Topic::Matrix => (self.matrix, self.meaning) = (text, MatrixOptions::default()),
+            Topic::Matrix => {
+                (self.matrix, self.meaning, self.keys) =
+                    (text, MatrixOptions::default(), Vec::new())
+            }
             // What was said of the other block's values does not hold for this one's.
             Topic::Block => {
                 (self.meaning.block, self.meaning.scale.0, self.meaning.zeros) = (text, None, None)
@@ -173,13 +178,13 @@ impl Stage for Data {
             declared::apply(&self.kinds, &self.levels, &mut table.dataset)?;
             table
         } else if let Some(source) = before.joins.pop() {
-            before.keys.retain(|key| key.table != source.name);
+            let own_keys = joining::take_keys(&mut before.keys, &source, context).await?;
             let mut table = copy(&before).await?;
             let mark = table.reading.options.decimal;
             let sheet = context
                 .read(&source, |file| joining::read(file.bytes, mark))
                 .await?;
-            joining::join(&source, &sheet, &self.keys, &mut table, context)?;
+            joining::join(&source, &sheet, &own_keys, &mut table, context)?;
             table
         } else {
             files::read(self, context).await?

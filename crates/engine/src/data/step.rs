@@ -91,6 +91,9 @@ impl Step {
         self.words()[0].to_owned() + &amount.unwrap_or_default()
     }
 
+    pub const USUAL_FOR_COUNTS: &[Self] = &[Self::Cpm, Self::MinMean(1.0), Self::Log2(1.0)];
+    pub const USUAL_FOR_AMOUNTS: &[Self] = &[Self::Log2(1.0)];
+
     /// The scale of values after this step.
     pub fn scale_after(self, before: Scale) -> Scale {
         let is_unlogged = matches!(before, Scale::Counts | Scale::Amounts);

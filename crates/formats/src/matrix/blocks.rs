@@ -5,14 +5,13 @@ use itertools::Itertools;
 
 use super::{
     families,
-    profile::{Profile, are_coherent},
+    profile::{Evidence, MANY_GENES, Profile, are_coherent},
     quantity::Quantity,
 };
-use crate::{Candidate, label::are_of_a_series};
+use crate::{Candidate, label::are_of_a_series, vocabulary::words};
 
 /// The name of a block whose headings are just the samples' names.
 const PLAIN: &str = "plain";
-pub(super) const BY_HEADING: &str = "Its heading names no sample.";
 /// Annotations stand at the ends of the samples; so many at each end are looked at.
 const ENDS_TRIED: usize = 12;
 
@@ -31,7 +30,7 @@ pub(super) struct Blocks {
     /// The best comes first.
     pub all: Vec<Block>,
     /// Columns that are no samples, with the evidence.
-    pub others: Vec<(usize, &'static str)>,
+    pub others: Vec<(usize, Evidence)>,
     /// Whether each block is one column, so that the file holds a single sample.
     pub are_of_one_sample: bool,
 }
@@ -82,7 +81,12 @@ pub(super) fn find(columns: &[Profile], is_described: impl Fn(&Profile) -> bool)
         !columns.iter().any(is_mate)
     };
     let is_statistic = |column: &Profile| {
-        let named = Quantity::named_in(column.heading);
+        let is_one_word = words(column.heading).len() == 1 && columns.len() > 2;
+        let named = if is_one_word {
+            Quantity::named_in
+        } else {
+            Quantity::surely_named_in
+        }(column.heading);
         named.is_some_and(|quantity| !quantity.is_measurement())
             && (column.is_probability() || is_alone(column))
     };
@@ -118,7 +122,7 @@ pub(super) fn find(columns: &[Profile], is_described: impl Fn(&Profile) -> bool)
                 (is_larger || !best.quantity.is_measurement()) && are_coherent(&own.collect_vec())
             });
             if !is_better {
-                let reason = "It belongs to no block of samples.";
+                let reason = Evidence::NoBlock;
                 rest.others = free.iter().map(|column| (column.column, reason)).collect();
                 rest.all.clear();
             }
@@ -126,7 +130,7 @@ pub(super) fn find(columns: &[Profile], is_described: impl Fn(&Profile) -> bool)
             rest
         }
     };
-    let by_heading = |column: &&Profile| (column.column, BY_HEADING);
+    let by_heading = |column: &&Profile| (column.column, Evidence::Heading);
     blocks.others.extend(described.iter().map(by_heading));
     blocks
 }
@@ -142,12 +146,15 @@ fn of_one_sample(columns: &[&Profile]) -> Option<Blocks> {
         .map(block)
         .ordered_by(|a, b| a.quantity.cmp(&b.quantity));
     // Beside a total headed "Intensity", the other columns are the samples.
+    let is_sure = measured
+        .iter()
+        .any(|column| Quantity::surely_named_in(column.heading).is_some());
+    let follows_one = |other: &&Profile| measured.iter().any(|own| own.follows(other));
     let are_samples = others.len() > 1 && (are_coherent(&others) || others.len() > 3)
-        || others
-            .iter()
-            .any(|other| measured.iter().any(|own| own.follows(other)) && measured.len() == 1)
+        || (measured.len() == 1 || !is_sure) && others.iter().any(follows_one)
+        || measured.len() > 1 && !is_sure
         || !measured.iter().map(|column| column.heading).all_unique();
-    let reason = "Its heading names no measurement.";
+    let reason = Evidence::Heading;
     (!all.is_empty() && !are_samples).then(|| Blocks {
         all,
         others: others
@@ -161,18 +168,24 @@ fn of_one_sample(columns: &[&Profile]) -> Option<Blocks> {
 /// The longest run of like columns holds the samples, and the others are compared with it.
 fn by_values(columns: &[&Profile]) -> Blocks {
     let mut blocks = Blocks::default();
-    let levels = columns.iter().filter(|column| column.is_level()).count();
-    let (p_values, mut columns): (Vec<&Profile>, Vec<_>) =
-        columns.iter().partition(|column| column.is_probability());
-    if levels >= p_values.len().max(2) {
-        let reason = "Its values lie between 0 and 1, unlike the samples'.";
+    let mut columns = without_summaries(columns, &mut blocks.others);
+    let count = |holds: fn(&Profile) -> bool| columns.iter().filter(|column| holds(column)).count();
+    let (levels, p_values) = (
+        count(|column| column.is_level()),
+        count(|column| column.is_probability()),
+    );
+    if levels >= p_values.max(2) {
+        // In a small panel, one such column may be an untreated sample.
+        let is_sure = p_values > 1 || columns[0].values.len() >= MANY_GENES;
+        let evidence = if is_sure {
+            Evidence::Probabilities
+        } else {
+            Evidence::Doubtful
+        };
+        let p_values = columns.extract_if(.., |column| column.is_probability());
         blocks
             .others
-            .extend(p_values.iter().map(|column| (column.column, reason)));
-    } else {
-        columns = [columns, p_values]
-            .concat()
-            .lowest_first(|column| column.column as f64);
+            .extend(p_values.map(|column| (column.column, evidence)));
     }
     let runs = columns.chunk_by(|a, b| a.is_like(b)).collect_vec();
     // Of two long runs the counts are the source; of two lone columns the whole one is an identifier.
@@ -184,7 +197,12 @@ fn by_values(columns: &[&Profile]) -> Blocks {
     let mut samples = core.to_vec();
     for (at, &run) in runs.iter().enumerate().filter(|(at, _)| *at != longest) {
         let is_block = run.len() > 1 && 2 * run.len() >= core.len() && are_coherent(run);
-        if is_block && run[0].differs_in_kind(core[0]) && run[0].follows(core[0]) {
+        if is_block && run[0].follows(core[0]) {
+            // Another group of samples may come from another pipeline, with fractions.
+            if !run[0].differs_in_kind(core[0]) || !run[0].repeats(run[1], core[0], core[1]) {
+                samples.extend(run);
+                continue;
+            }
             let run = without_ends(run, &mut blocks.others);
             let (first, last) = (run[0].column + 1, run[run.len() - 1].column + 1);
             blocks
@@ -216,10 +234,39 @@ fn by_values(columns: &[&Profile]) -> Blocks {
     blocks
 }
 
+/// Moves the means and totals of other columns to `others`.
+fn without_summaries<'p>(
+    columns: &[&'p Profile<'p>],
+    others: &mut Vec<(usize, Evidence)>,
+) -> Vec<&'p Profile<'p>> {
+    let is_summary = |at: usize| {
+        let (own, width) = (columns[at], columns.len());
+        let is_tried = width <= 4 * ENDS_TRIED || at < ENDS_TRIED || at + ENDS_TRIED >= width;
+        // In a made-up table, s3 may well be s1 + s2.
+        let is_numbered = || {
+            2 * columns
+                .iter()
+                .filter(|other| are_of_a_series(own.heading, other.heading))
+                .count()
+                >= width - 1
+        };
+        is_tried
+            && (own.sums_up(&columns[..at]) || own.sums_up(&columns[at + 1..]))
+            && !is_numbered()
+    };
+    let (summaries, kept): (Vec<_>, Vec<_>) = (0..columns.len()).partition(|&at| is_summary(at));
+    others.extend(
+        summaries
+            .into_iter()
+            .map(|at| (columns[at].column, Evidence::Summary)),
+    );
+    kept.into_iter().map(|at| columns[at]).collect()
+}
+
 /// Moves the columns at a run's ends that are no samples to `others`.
 fn without_ends<'r, 'p>(
     mut run: &'r [&'p Profile<'p>],
-    others: &mut Vec<(usize, &'static str)>,
+    others: &mut Vec<(usize, Evidence)>,
 ) -> &'r [&'p Profile<'p>] {
     for split in [<[_]>::split_last, <[_]>::split_first] {
         for _ in 0..ENDS_TRIED {

@@ -1,17 +1,18 @@
 //! Blocks that name the same samples, such as `a_count b_count` and `a_tpm b_tpm`. The headings
 //! `WT_1 WT_2 KO_1 KO_2` have that shape too, so the blocks must also be shown to differ.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use heatweave_science::Ordered;
 use itertools::Itertools;
 
 use super::{blocks::Block, profile::Profile, quantity::Quantity};
-use crate::vocabulary::words;
+use crate::{label::are_of_a_series, vocabulary::words};
 
 /// Wider tables are of single cells, which have one block.
 const MOST_COLUMNS: usize = 20_000;
 const AFFIXES_TRIED: usize = 40;
+const PAIRS_TRIED: usize = 8;
 
 /// What stands before and after a sample's name. One of the two is empty.
 type Affix<'a> = [&'a str; 2];
@@ -35,7 +36,9 @@ fn partings(heading: &str) -> impl Iterator<Item = (Affix<'_>, &str)> {
         )
     });
     let halves = halves.filter(|(_, after)| !after.is_empty());
-    halves.flat_map(|(before, after)| [([before, ""], after), (["", after], before)])
+    let both = halves.flat_map(|(before, after)| [([before, ""], after), (["", after], before)]);
+    // What is left of "a MaxLFQ Intensity" without "Intensity" is no sample's name.
+    both.filter(|(_, stem)| Quantity::surely_named_in(stem).is_none())
 }
 
 /// The best block comes first. Empty if the headings and the values show no such blocks.
@@ -72,19 +75,15 @@ pub(super) fn find<'a>(columns: &'a [Profile<'a>]) -> Vec<Block> {
         .into_iter()
         .take(AFFIXES_TRIED)
         .filter_map(|(_, anchor)| {
+            let stems: HashSet<_> = anchor.iter().map(|(stem, _)| *stem).collect();
             let overlaps = anchor.iter().flat_map(|(stem, _)| &affixes[stem]).counts();
             let member = |(affix, family): (&Affix<'a>, &Family<'a>)| {
                 let overlap = *overlaps.get(affix)?;
                 let mut family = family.clone();
-                if *affix == BARE {
-                    family.retain(|(stem, _)| {
-                        affixes[stem]
-                            .iter()
-                            .any(|other| families[other].as_ptr() == anchor.as_ptr())
-                    });
+                if *affix == BARE || 10 * overlap < 6 * family.len() {
+                    family.retain(|(stem, _)| stems.contains(stem));
                 }
-                (10 * overlap >= 6 * family.len().max(anchor.len()))
-                    .then_some((affix.concat(), family))
+                (10 * overlap >= 6 * anchor.len()).then_some((affix.concat(), family))
             };
             distinct_blocks(families.iter().filter_map(member).collect())
         });
@@ -115,27 +114,50 @@ fn distinct_blocks(members: Vec<(String, Family)>) -> Option<Vec<Block>> {
     let blocks = members.iter().map(block).zip(&members);
     let blocks = blocks.ordered_by(|(a, _), (b, _)| a.precedence().cmp(&b.precedence()));
     let ((_, best), others) = blocks.split_first()?;
+    if others
+        .iter()
+        .any(|(_, other)| are_of_a_series(&best.0, &other.0))
+    {
+        return None;
+    }
     let distinct = others.iter().filter(|(_, other)| are_distinct(best, other));
     (2 * distinct.count() > others.len())
         .then(|| blocks.into_iter().map(|(block, _)| block).collect())
 }
 
 fn are_distinct((a, first): &(String, Family), (b, second): &(String, Family)) -> bool {
-    let named = [a, b].map(|affix| Quantity::named_in(affix));
     let has_bare = a.is_empty() || b.is_empty();
-    if named[0] != named[1] && (has_bare || !named.contains(&None)) {
+    let named = [a, b].map(|affix| if has_bare { Quantity::surely_named_in } else { Quantity::named_in }(affix));
+    let are_sure = [a, b]
+        .iter()
+        .any(|affix| Quantity::surely_named_in(affix).is_some());
+    if named[0] != named[1] && are_sure && (has_bare || !named.contains(&None)) {
         return true;
     }
     let is_rescaled = has_bare
         || [a, b]
             .iter()
             .any(|affix| words(affix).contains(&"norm".to_owned()));
+    let is_statistic = [a, b]
+        .iter()
+        .any(|affix| Quantity::named_in(affix) == Some(Quantity::Statistic));
     let partners: HashMap<_, _> = second.iter().copied().collect();
     let pairs = first
         .iter()
         .filter_map(|(stem, own)| Some((*own, *partners.get(stem)?)));
-    let differs = |(own, other): &(&Profile, &Profile)| {
-        own.differs_in_kind(other) || is_rescaled && own.is_multiple_of(other)
-    };
-    3 * pairs.clone().filter(differs).count() > 2 * pairs.count()
+    let pairs = pairs.take(PAIRS_TRIED).collect_vec();
+    // Levels of another kind are the same samples only if they show the same differences.
+    let differs =
+        |((own, other), (next, other_next)): &(&(&Profile, &Profile), &(&Profile, &Profile))| {
+            let is_other_quantity = own.differs_in_kind(other)
+                && (!own.follows(other) || own.repeats(next, other, other_next));
+            let is_error = has_bare && is_statistic && own.size_ratio(other) > 2.0;
+            is_other_quantity || is_error || is_rescaled && own.is_multiple_of(other)
+        };
+    3 * pairs
+        .iter()
+        .circular_tuple_windows()
+        .filter(differs)
+        .count()
+        > 2 * pairs.len()
 }

@@ -11,7 +11,8 @@ use itertools::Itertools;
 
 use super::{ReadMatrix, file_names::sample_names, names, quantity::Quantity};
 use crate::{
-    Axis, Candidate, Error, Guess, Lookup, Result, Topic, Track, TrackKind, limits, quoted,
+    Axis, Candidate, Error, Guess, Lookup, Result, Side, Topic, Track, TrackKind, join::rows_of,
+    limits,
 };
 
 /// The samples' annotation that holds their files' names, by which a sample sheet may know them.
@@ -43,11 +44,12 @@ pub struct Gathered {
 
 /// Whether most of some samples are among a table's rows, so that it describes them.
 pub fn rows_name_samples(rows: &[String], samples: &[String]) -> bool {
-    let lookup = Lookup::of_names(samples);
-    let named = rows
-        .iter()
-        .filter(|row| !lookup.rows(row).is_empty())
-        .count();
+    let axis = Axis {
+        names: samples.to_vec(),
+        tracks: Vec::new(),
+    };
+    let found = rows_of(&axis, Side::Samples, &Lookup::of_names(rows), rows);
+    let named = found.iter().filter(|rows| !rows.is_empty()).count();
     // Samples numbered 1, 2, 3 would also be found among a genome's identifiers.
     2 * named > samples.len() && 20 * named > rows.len()
 }
@@ -59,6 +61,25 @@ impl Part {
 
     fn is_one_sample(&self) -> bool {
         self.samples().len() == 1 && !self.read.is_annotation
+    }
+
+    /// What files of one sample have in common if one pipeline wrote them.
+    fn kind(&self) -> (&Option<String>, Option<Quantity>, crate::Names, bool) {
+        let reading = &self.read.reading;
+        let quantity = Quantity::named_in(&reading.quantity);
+        let has_fractions = quantity.is_none()
+            && self
+                .read
+                .dataset
+                .values
+                .iter()
+                .any(|x| x.fract().abs() > 0.0);
+        (
+            &reading.tool,
+            quantity,
+            reading.options.header,
+            has_fractions,
+        )
     }
 
     fn shares_genes(&self, genes: &Axis) -> bool {
@@ -121,6 +142,7 @@ impl Gathering {
             let first = &group.0[0];
             part.is_one_sample()
                 && first.is_one_sample()
+                && first.kind() == part.kind()
                 && (first.genes.names == part.genes.names || first.shares_genes(&part.genes))
         };
         match self.groups.iter_mut().find(is_like) {
@@ -250,24 +272,6 @@ fn side_by_side(mut parts: Vec<Part>) -> Result<ReadMatrix> {
         }
         return Ok(read);
     }
-    let quantity = |part: &&Part| Quantity::named_in(&part.read.reading.quantity);
-    let named = parts.iter().filter(|part| quantity(part).is_some());
-    if let Some((a, b)) = named
-        .tuple_windows()
-        .find(|(a, b)| quantity(a) != quantity(b))
-    {
-        let [a, b] = [a, b].map(|part| {
-            format!(
-                "{} holds {}",
-                part.path,
-                quoted(&part.read.reading.quantity)
-            )
-        });
-        return Err(Error::Invalid(format!(
-            "{a}, but {b}. Open files of one kind together."
-        )));
-    }
-
     // The nth row of a name in one file meets its nth row in the others.
     let (mut places, mut genes) = (HashMap::new(), Axis::default());
     let mut rows_of = Vec::<Rc<Vec<usize>>>::new();
@@ -278,11 +282,13 @@ fn side_by_side(mut parts: Vec<Part>) -> Result<ReadMatrix> {
         }
         let mut seen = HashMap::<&str, usize>::new();
         let rows = part.genes.names.iter().map(|name| {
-            let nth = *seen
-                .entry(name)
-                .and_modify(|times| *times += 1)
-                .or_default();
-            *places.entry((name, nth)).or_insert_with(|| {
+            // Files counted against two releases of Ensembl differ in the ids' versions.
+            let id = name
+                .split_once('.')
+                .filter(|_| name.starts_with("ENS"))
+                .map_or(name.as_str(), |(id, _)| id);
+            let nth = *seen.entry(id).and_modify(|times| *times += 1).or_default();
+            *places.entry((id, nth)).or_insert_with(|| {
                 genes.names.push(name.clone());
                 genes.names.len() - 1
             })
@@ -331,14 +337,8 @@ fn side_by_side(mut parts: Vec<Part>) -> Result<ReadMatrix> {
         )],
     };
     samples.tracks[0].kind = TrackKind::Text;
-    let mut notices = parts
-        .iter()
-        .flat_map(|part| &part.read.notices)
-        .filter(|notice| !notice.starts_with("Kept "))
-        .unique()
-        .take(5)
-        .cloned()
-        .collect_vec();
+    let notices = parts.iter().flat_map(|part| &part.read.shared_notices);
+    let mut notices = notices.unique().cloned().collect_vec();
     if !samples.names.iter().all_unique() {
         samples
             .names

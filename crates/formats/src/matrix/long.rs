@@ -7,12 +7,15 @@ use itertools::Itertools;
 
 use crate::{
     Axis, Candidate, Dataset, Error, Guess, Result, Topic, Track, folded, heads_names, limits,
-    quoted, vocabulary::heads_samples,
+    quoted,
+    table::heading_or_number,
+    vocabulary::{among, heads_samples},
 };
 
 const NOT_LONG: &str = "none";
-/// Samples are sought in so many columns, and in their pairs.
+/// Genes and samples are sought in so many columns, and in so many of their pairs and triples.
 const COLUMNS_TRIED: usize = 12;
+const MOST_TRIED: usize = 30;
 
 /// The different values of a column in the order of their first rows, and each row's place among them.
 #[derive(Clone)]
@@ -71,9 +74,10 @@ impl Levels {
     }
 }
 
-/// Some columns that may name the samples.
+/// One way to pivot: a column of genes, and some that together name the samples.
 struct Key {
-    columns: Vec<usize>,
+    genes: usize,
+    samples: Vec<usize>,
     name: String,
     levels: Levels,
 }
@@ -86,35 +90,40 @@ pub(super) fn pivot(
     notices: &mut Vec<String>,
 ) -> Result<Option<Guess>> {
     let (rows, width) = dataset.values.dim();
-    let names = (width <= 4).then(|| Levels::of(dataset.genes.names.iter()));
-    let Some(names) = names.filter(|names| 3 * names.len() <= 2 * rows) else {
+    let is_long = width <= 4 && (width > 1 || !dataset.genes.tracks.is_empty());
+    if !is_long || names_genes(heading) && dataset.genes.names.iter().all_unique() {
         return refuse_stated(stated);
-    };
-    // A column such as a day or a replicate has no more values than a gene has rows.
+    }
+    // A column such as a day or a replicate has few values, each in several rows.
     let column = |at: usize| dataset.values.column(at);
-    let is_code = |&at: &usize| {
-        width > 1
-            && column(at)
-                .iter()
-                .map(|x| x.to_bits())
-                .unique()
-                .nth(2 * rows / names.len())
-                .is_none()
-    };
-    let (codes, measured): (Vec<_>, Vec<_>) = (0..width).partition(is_code);
-    let [measured] = measured[..] else {
+    let variety = |&at: &usize| column(at).iter().map(|x| x.to_bits()).unique().count();
+    let measured = (0..width).max_by_key(variety).unwrap_or(0);
+    let codes = (0..width).filter(|&at| at != measured).collect_vec();
+    if codes.iter().any(|at| 4 * variety(at) > rows) {
         return refuse_stated(stated);
-    };
-    let spelled = |at: usize| {
+    }
+    let spelled = |&at: &usize| {
         Track::new(
             &dataset.samples.names[at],
             column(at).iter().map(f32::to_string).collect(),
         )
     };
-    let codes = codes.into_iter().map(spelled).collect_vec();
-    let tracks = dataset.genes.tracks.iter().chain(&codes).collect_vec();
+    let names = Track::new(heading_or_number(heading, 0), dataset.genes.names.clone());
+    let codes = codes.iter().map(spelled).collect_vec();
+    let tracks = [&names]
+        .into_iter()
+        .chain(&dataset.genes.tracks)
+        .chain(&codes)
+        .collect_vec();
+    let levels = tracks
+        .iter()
+        .take(COLUMNS_TRIED)
+        .map(|track| Levels::of(track.values.iter()))
+        .collect_vec();
 
-    let keys = possible_keys(&tracks, &names);
+    let mut keys = possible_keys(&tracks, &levels);
+    // A further column of numbers is a sample, unless it helps to name the samples or describes them.
+    keys.retain(|key| codes.iter().all(|code| key.levels.summary(code).is_some()));
     let candidates = keys.iter().map(|key| Candidate::named(&key.name));
     let candidates = candidates
         .chain([Candidate::new(NOT_LONG, "None: a row is a gene")])
@@ -129,19 +138,24 @@ pub(super) fn pivot(
                 None,
             )));
         }
-        Some(name) => keys
-            .iter()
-            .find(|key| key.name.eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let question = format!(
-                    "{} does not tell the samples apart. What does?",
-                    quoted(name)
-                );
-                Guess::question(Topic::SamplesIn, candidates.clone(), question)
-            })?,
+        Some(name) => {
+            let parts = |name: &str| name.split('+').map(folded).sorted().collect_vec();
+            keys.iter()
+                .find(|key| parts(&key.name) == parts(name))
+                .ok_or_else(|| {
+                    let question = format!(
+                        "{} does not tell the samples apart. What does?",
+                        quoted(name)
+                    );
+                    Guess::question(Topic::SamplesIn, candidates.clone(), question)
+                })?
+        }
         None => &keys[0],
     };
-    let reason = "The table is long: it has a row for each gene in each sample.".to_owned();
+    let reason = format!(
+        "The table is long: it has a row for each {} in each sample.",
+        quoted(&tracks[key.genes].name)
+    );
     let guess = Guess::decided(
         Topic::SamplesIn,
         candidates,
@@ -150,28 +164,14 @@ pub(super) fn pivot(
     );
 
     let label = |row: usize| {
-        key.columns
+        key.samples
             .iter()
             .map(|&at| &tracks[at].values[row])
             .join("_")
     };
-    let side = |own: &Levels, name: &dyn Fn(usize) -> String, other| {
-        let levels = own.respelled(name, other);
-        let names = levels.first_rows.iter().map(|&row| name(row)).collect_vec();
-        (levels, names)
-    };
-    let mut sides = [
-        side(&names, &|row| dataset.genes.names[row].clone(), &key.levels),
-        side(&key.levels, &label, &names),
-    ];
-    let names_genes = |heading: &str| heads_names(heading) && !heads_samples(heading);
-    let are_genes = |own: &str, other: &str| names_genes(own) || heads_samples(other);
-    if !are_genes(heading, &key.name)
-        && (are_genes(&key.name, heading) || key.levels.len() > names.len())
-    {
-        sides.reverse();
-    }
-    let [(genes, gene_names), (samples, sample_names)] = sides;
+    let gene = |row: usize| tracks[key.genes].values[row].clone();
+    let genes = levels[key.genes].respelled(&gene, &key.levels);
+    let samples = key.levels.respelled(&label, &genes);
     // A gene that is listed twice for a sample gets two rows, as it would in a matrix.
     let (pairs, mut seen) = (genes.crossed(&samples), vec![0_u32; rows]);
     let repeats = pairs.of_row.iter().map(|&pair| {
@@ -186,21 +186,18 @@ pub(super) fn pivot(
     for (row, &value) in column(measured).iter().enumerate() {
         values[(new_rows.of_row[row] as usize, samples.of_row[row] as usize)] = value;
     }
-    let name = |&row: &usize| gene_names[genes.of_row[row] as usize].clone();
-    let mut new_genes = Axis {
-        names: new_rows.first_rows.iter().map(name).collect(),
+    let first_spelling = |&row: &usize| gene(genes.first_rows[genes.of_row[row] as usize]);
+    let axis = |names| Axis {
+        names,
         tracks: Vec::new(),
     };
-    let mut new_samples = Axis {
-        names: sample_names,
-        tracks: Vec::new(),
+    let mut new_genes = axis(new_rows.first_rows.iter().map(first_spelling).collect());
+    let mut new_samples = axis(samples.first_rows.iter().map(|&row| label(row)).collect());
+    let is_left = |(at, track): &(usize, &&Track)| {
+        *at != key.genes && key.samples != [*at] && !track.values.iter().all_equal()
     };
     let mut dropped = Vec::new();
-    for (_, track) in tracks
-        .iter()
-        .enumerate()
-        .filter(|(at, track)| key.columns != [*at] && !track.values.iter().all_equal())
-    {
+    for (_, track) in tracks.iter().enumerate().filter(is_left) {
         match (samples.summary(track), new_rows.summary(track)) {
             (Some(track), _) => new_samples.tracks.push(track),
             (_, Some(track)) => new_genes.tracks.push(track),
@@ -218,6 +215,10 @@ pub(super) fn pivot(
     Ok(Some(guess))
 }
 
+fn names_genes(heading: &str) -> bool {
+    heads_names(heading) && !heads_samples(heading)
+}
+
 fn refuse_stated(stated: Option<&str>) -> Result<Option<Guess>> {
     heatweave_science::require!(
         stated.is_none_or(|name| name == NOT_LONG),
@@ -227,43 +228,78 @@ fn refuse_stated(stated: Option<&str>) -> Result<Option<Guess>> {
     Ok(None)
 }
 
-/// The columns, or pairs of them, that make a well-filled grid with the names. The best comes first.
-fn possible_keys(tracks: &[&Track], names: &Levels) -> Vec<Key> {
-    let rows = names.of_row.len();
-    let single = |(at, track): (usize, &&Track)| Key {
-        columns: vec![at],
-        name: track.name.clone(),
-        levels: Levels::of(track.values.iter()),
-    };
-    let is_grid = |key: &Key| {
-        key.levels.len() > 1
-            && names.len() * key.levels.len() <= 3 * rows
-            && 3 * key.levels.len() <= 2 * rows
-    };
-    let singles = tracks
-        .iter()
-        .enumerate()
-        .take(COLUMNS_TRIED)
-        .map(single)
-        .filter(is_grid)
+/// The ways in which the columns make a well-filled grid. The best comes first.
+fn possible_keys(tracks: &[&Track], levels: &[Levels]) -> Vec<Key> {
+    let rows = levels[0].of_row.len();
+    let repeats = |own: &Levels| own.len() > 1 && 3 * own.len() <= 2 * rows;
+    let factors = (0..levels.len())
+        .filter(|&at| repeats(&levels[at]))
         .collect_vec();
-    let tells_apart = |key: &Key| 100 * names.crossed(&key.levels).len() >= 98 * rows;
-    let pair = |(a, b): (&Key, &Key)| Key {
-        columns: [&a.columns[..], &b.columns].concat(),
-        name: format!("{}+{}", a.name, b.name),
-        levels: a.levels.crossed(&b.levels),
+    // The genes are under a heading that says so, or else are the most.
+    let likelihood = |&at: &usize| {
+        (
+            names_genes(&tracks[at].name),
+            !heads_samples(&tracks[at].name) && !among(&tracks[at].name, "mouse rat animal donor"),
+            levels[at].len(),
+            at == 0,
+        )
     };
-    let (mut keys, parts): (Vec<_>, Vec<_>) = singles.into_iter().partition(tells_apart);
-    if keys.is_empty() {
-        keys.extend(
-            parts
+    let for_genes = factors
+        .iter()
+        .copied()
+        .ordered_by(|a, b| likelihood(b).cmp(&likelihood(a)));
+    let keys_for = |genes: usize| {
+        let is_grid =
+            |samples: &Levels| repeats(samples) && levels[genes].len() * samples.len() <= 3 * rows;
+        let others = factors
+            .iter()
+            .copied()
+            .filter(|&at| at != genes && is_grid(&levels[at]))
+            .collect_vec();
+        let key = |samples: Vec<usize>| Key {
+            genes,
+            name: samples.iter().map(|&at| &tracks[at].name).join("+"),
+            levels: samples[1..]
                 .iter()
-                .tuple_combinations()
-                .map(pair)
-                .filter(|key| is_grid(key) && tells_apart(key)),
-        );
-        // Technical replicates share a sample's name.
-        keys.extend(parts.into_iter().filter(|key| heads_names(&key.name)));
-    }
-    keys.lowest_first(|key| f64::from(key.columns.len() == 1 && !heads_names(&key.name)))
+                .fold(levels[samples[0]].clone(), |all, &at| {
+                    all.crossed(&levels[at])
+                }),
+            samples,
+        };
+        let tells_apart = |key: &Key| {
+            is_grid(&key.levels) && 100 * levels[genes].crossed(&key.levels).len() >= 98 * rows
+        };
+        let of_size = |size| {
+            others
+                .iter()
+                .copied()
+                .combinations(size)
+                .take(MOST_TRIED)
+                .map(key)
+                .filter(tells_apart)
+                .collect_vec()
+        };
+        let mut keys = (1..=3)
+            .map(of_size)
+            .find(|keys| !keys.is_empty())
+            .unwrap_or_default();
+        if keys.is_empty() {
+            // Technical replicates share a sample's name.
+            keys.extend(
+                others
+                    .iter()
+                    .filter(|&&at| heads_samples(&tracks[at].name))
+                    .map(|&at| key(vec![at])),
+            );
+        }
+        keys.lowest_first(|key| f64::from(!heads_samples(&key.name)))
+    };
+    let is_headed = for_genes
+        .first()
+        .is_some_and(|&at| names_genes(&tracks[at].name));
+    let keys = for_genes
+        .into_iter()
+        .take(if is_headed { 1 } else { 2 })
+        .flat_map(keys_for);
+    keys.unique_by(|key| key.name.clone()).collect()
 }

@@ -48,6 +48,8 @@ pub struct ReadMatrix {
     /// Whatever was set aside or found odd, as sentences.
     pub notices: Vec<String>,
     pub guesses: Vec<Guess>,
+    /// Those of the notices that still hold when it is one sample of a larger matrix.
+    pub shared_notices: Vec<String>,
     /// Whether it has one column of values, whose heading names no sample.
     pub is_of_one_sample: bool,
     /// Whether its numbers are all of the kind that describes genes, such as lengths.
@@ -103,6 +105,9 @@ fn read_sheet(
 ) -> Result<ReadMatrix> {
     let mut preamble = read_preamble(&mut sheet, &meaning.rows)?;
     let mut layout = Layout::find(&mut sheet, &preamble, options, meaning)?;
+    if let Some(question) = layout.question() {
+        return Err(question.into());
+    }
     let format = match preamble.format {
         Format::Table => format_of(&layout.headings),
         stated => stated,
@@ -111,6 +116,7 @@ fn read_sheet(
         body::read(&mut sheet, &layout, &mut preamble, &meaning.rows, size_hint)?;
     let mut notices = std::mem::take(&mut sheet.notices);
     let summaries = rows::drop_summaries(&mut dataset, &meaning.rows, &mut notices);
+    let shared_notices = notices.clone();
     drop_bookkeeping(&mut dataset, format);
     if format == Format::FeatureCounts {
         names::shorten_paths(&mut dataset.samples.names, &mut notices);
@@ -122,6 +128,7 @@ fn read_sheet(
         dataset.values = dataset.values.t().as_standard_layout().into_owned().into();
         std::mem::swap(&mut dataset.genes, &mut dataset.samples);
     } else if preamble.samples.is_none() {
+        rows::lift_last_rows(&mut dataset, &meaning.rows);
         guesses.extend(long::pivot(
             &mut dataset,
             heading,
@@ -134,6 +141,7 @@ fn read_sheet(
     }
     if matches!(format, Format::Table | Format::FeatureCounts) {
         report_annotations(&dataset, &mut notices);
+        notices.extend(layout.notices());
     }
     let is_of_one_sample = dataset.values.ncols() == 1
         && (layout.is_of_one_sample || layout.header.is_none() && layout.names().is_some());
@@ -168,6 +176,7 @@ fn read_sheet(
         reading,
         notices,
         guesses,
+        shared_notices,
         is_of_one_sample,
         is_annotation: layout.is_all_described,
     })

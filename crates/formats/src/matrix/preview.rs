@@ -56,8 +56,7 @@ pub fn preview(
         reason: layout
             .reasons
             .get(&column)
-            .copied()
-            .unwrap_or_default()
+            .map_or("", |evidence| evidence.reason())
             .to_owned(),
     };
     let first_read = sheet

@@ -3,7 +3,12 @@
 use heatweave_science::{distance::Metric, order::sorted, summary::quantile};
 use itertools::Itertools;
 
-use crate::{Decimal, Record, label::are_of_a_series, parse_number};
+use crate::{
+    Decimal, Record,
+    label::are_of_a_series,
+    parse_number,
+    vocabulary::{listed, words},
+};
 
 /// Fewer values than this say nothing about a column.
 pub(super) const VALUES_TO_TELL: usize = 8;
@@ -11,6 +16,44 @@ pub(super) const VALUES_TO_TELL: usize = 8;
 const SAMPLES_COMPARED: usize = 8;
 /// Means and totals are sought among runs of at most so many columns.
 const LONGEST_RUN: usize = 200;
+
+/// So many rows are no hand-picked panel.
+pub(super) const MANY_GENES: usize = 100;
+/// No sample is so many times higher or lower than the others.
+const ANOTHER_QUANTITY: f64 = 2e4;
+const LARGEST_LOG: f64 = 30.0;
+
+/// Why a column of numbers is no sample.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    Heading,
+    OtherBlock,
+    NoBlock,
+    Summary,
+    Fractions,
+    Probabilities,
+    Identifiers,
+    Unlike,
+    /// It may be a sample all the same, so the user is asked.
+    Doubtful,
+}
+
+impl Evidence {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Heading => "The heading names no sample.",
+            Self::OtherBlock => "Part of another block.",
+            Self::NoBlock => "Part of no block of samples.",
+            Self::Summary => "The mean or the total of other columns.",
+            Self::Fractions => "Fractions, where the samples have counts.",
+            Self::Probabilities => "Values between 0 and 1, unlike the samples'.",
+            Self::Identifiers => {
+                "Whole numbers that never repeat and correlate with no sample, like identifiers."
+            }
+            Self::Unlike | Self::Doubtful => "Values unlike the samples'.",
+        }
+    }
+}
 
 pub(super) struct Profile<'a> {
     pub column: usize,
@@ -77,7 +120,7 @@ impl<'a> Profile<'a> {
         self.negative >= 0.2 && other.negative == 0.0
     }
 
-    fn size_ratio(&self, other: &Self) -> f64 {
+    pub fn size_ratio(&self, other: &Self) -> f64 {
         (self.typical / other.typical).max(other.typical / self.typical)
     }
 
@@ -87,7 +130,7 @@ impl<'a> Profile<'a> {
             a.is_whole() && b.is_fractional()
                 || a.is_probability() && b.is_level()
                 || a.is_signed_beside(b) && b.is_level()
-                || a.is_fractional() && a.highest < 30.0 && b.typical > 100.0
+                || a.is_fractional() && a.highest < LARGEST_LOG && b.typical > 100.0
         };
         self.is_telling && other.is_telling && (one_way(self, other) || one_way(other, self))
     }
@@ -121,72 +164,109 @@ impl<'a> Profile<'a> {
         rank_correlation(&self.values, &other.values) >= 0.6
     }
 
+    /// Whether this and `next` differ from each other as `other` and `other_next` do, and so are the
+    /// same two samples on another scale.
+    pub fn repeats(&self, next: &Self, other: &Self, other_next: &Self) -> bool {
+        let contrast = |a: &Self, b: &Self| {
+            let is_logged = a.is_fractional() && a.highest < LARGEST_LOG;
+            let change = |(&a, &b): (&f32, &f32)| match a.min(b) > 0.0 {
+                true if is_logged => a - b,
+                true => a / b,
+                false => f32::NAN,
+            };
+            a.values.iter().zip(&b.values).map(change).collect_vec()
+        };
+        rank_correlation(&contrast(self, next), &contrast(other, other_next)) >= 0.8
+    }
+
     /// Why this column is not one more of these samples, if the values show that.
-    pub fn unlike(&self, samples: &[&Self]) -> Option<&'static str> {
+    pub fn unlike(&self, samples: &[&Self]) -> Option<Evidence> {
         let middle = samples.len().saturating_sub(SAMPLES_COMPARED) / 2;
         let some = &samples[middle..samples.len().min(middle + SAMPLES_COMPARED)];
         let usual = *some.get(some.len() / 2)?;
         let is_named_alike = |other: &&Self| are_of_a_series(self.heading, other.heading);
-        let named_alike = samples.iter().copied().filter(is_named_alike).count();
-        if !self.is_telling || !usual.is_telling || 2 * named_alike >= samples.len() {
-            return None;
-        }
-        if self.sums_up(samples) {
-            return Some("It is the mean or the total of other columns.");
-        } else if named_alike > 0 {
+        if !self.is_telling || !usual.is_telling || samples.iter().any(is_named_alike) {
             return None;
         }
         if self.is_fractional() && some.iter().all(|sample| sample.is_whole()) {
-            return Some("It has fractions, and the samples do not.");
+            return Some(Evidence::Fractions);
+        }
+        if self.zeros == 0.0 && self.size_ratio(usual) > ANOTHER_QUANTITY {
+            return Some(Evidence::Unlike);
         }
         let is_related = |sample: &&Self| rank_correlation(&self.values, &sample.values) >= 0.5;
         if 2 * some.iter().copied().filter(is_related).count() >= some.len() {
             return None;
         }
-        // A failed library correlates with nothing either, but it is low and full of zeros.
+        // In a panel of markers a sample may be unlike all others. In a genome even a tissue is not.
+        let is_genome = self.values.len() >= MANY_GENES;
+        let (agree, is_leading) = (are_coherent(some), self.column < samples[0].column);
         let is_larger = self.typical > 5.0 * usual.typical;
-        let is_odd_size = is_larger || self.size_ratio(usual) > 5.0 && self.zeros == 0.0;
         let never_zero = self.zeros == 0.0 && some.iter().all(|sample| sample.zeros > 0.1);
-        let is_identifier = self.is_whole() && self.is_unique;
-        if is_identifier && (are_coherent(some) || is_larger || usual.is_fractional()) {
-            Some("Its whole numbers never repeat and correlate with no sample, as identifiers do.")
-        } else if (self.is_whole() || are_coherent(some))
-            && some.iter().all(|sample| self.differs_in_kind(sample))
-            || are_coherent(some) && (is_odd_size || never_zero)
-        {
-            Some("Its values are unlike the samples', and do not correlate with them.")
-        } else {
-            None
+        if self.is_whole() && self.is_unique {
+            let is_headed = words(self.heading)
+                .iter()
+                .any(|word| listed(word, "id ids entrez ncbi code index number"));
+            let have_ties = some.iter().all(|sample| !sample.is_unique);
+            if is_headed || usual.is_fractional() || is_larger || agree && (is_genome || have_ties)
+            {
+                return Some(Evidence::Identifiers);
+            } else if agree && samples.len() > 2 && (is_leading || samples.len() > 3) {
+                return Some(Evidence::Doubtful);
+            }
         }
+        // A failed library correlates with nothing either, but it is low, whole and full of zeros.
+        let is_smaller = self.size_ratio(usual) > 5.0 && self.is_fractional() && self.zeros == 0.0;
+        let differs = some.iter().all(|sample| self.differs_in_kind(sample));
+        let is_unlike = differs && (self.is_whole() || agree)
+            || is_genome && agree && (is_larger || is_smaller || never_zero);
+        is_unlike.then_some(Evidence::Unlike)
     }
 
-    /// Whether it is the total or the mean of some neighbouring samples.
-    fn sums_up(&self, samples: &[&Self]) -> bool {
-        let fits = |run: &[&Self]| {
-            [1.0, run.len() as f32].into_iter().any(|divisor| {
-                let rounding = if self.is_whole() { 0.51 } else { 0.011 };
-                let is_close = |(row, &own): (usize, &f32)| {
-                    let sum: f32 = run.iter().map(|sample| sample.values[row]).sum();
-                    let excess = (sum / divisor - own).abs() - 1e-4 * own.abs();
-                    excess <= rounding || excess.is_nan()
-                };
-                self.values.iter().enumerate().all(is_close)
-            })
+    /// Whether it is the total or the mean of some of these columns that stand side by side.
+    pub fn sums_up(&self, columns: &[&Self]) -> bool {
+        let rounding = if self.is_whole() { 0.51 } else { 0.011 };
+        let fits_row = |sum: f64, divisor: f64, row: usize| {
+            let own = f64::from(self.values[row]);
+            let excess = (sum / divisor - own).abs() - 1e-4 * own.abs();
+            excess <= rounding || excess.is_nan()
+        };
+        let fits = |run: &[&Self], divisor: f64| {
+            let sum = |row: usize| run.iter().map(|sample| f64::from(sample.values[row])).sum();
+            (0..self.values.len()).all(|row| fits_row(sum(row), divisor, row))
         };
         // Replicates that agree to the last digit are their own mean.
-        let is_told_apart = |run: &[&Self]| {
-            run.iter()
-                .all(|sample| sample.is_telling && !fits(&[sample]))
+        let is_part = |part: &&Self| {
+            part.is_telling && 2 * part.missing() < part.values.len() && !fits(&[part], 1.0)
         };
-        let short = if samples.len() <= LONGEST_RUN {
-            samples.len()
-        } else {
-            0
+        // The largest value rules out nearly every run, at the cost of one subtraction.
+        let is_complete = |&row: &usize| {
+            columns
+                .iter()
+                .chain([&self])
+                .all(|column| !column.values[row].is_nan())
         };
-        let runs = (2..short).flat_map(|length| samples.windows(length));
-        let mut runs = runs.chain([samples]).filter(|run| run.len() > 1);
-        let is_complete = |run: &[&Self]| run.iter().all(|s| 2 * s.missing() < s.values.len());
-        self.typical > 2.0 && runs.any(|run| fits(run) && is_complete(run) && is_told_apart(run))
+        let probe = (0..self.values.len())
+            .filter(is_complete)
+            .max_by(|&a, &b| self.values[a].total_cmp(&self.values[b]));
+        let Some(probe) = probe.filter(|_| self.is_telling && self.typical > 2.0) else {
+            return false;
+        };
+        let mut totals = vec![0.0];
+        columns.iter().for_each(|column| {
+            totals.push(totals[totals.len() - 1] + f64::from(column.values[probe]))
+        });
+        let ends = (0..=columns.len())
+            .filter(|&at| columns.len() <= LONGEST_RUN || at % columns.len() == 0);
+        ends.tuple_combinations()
+            .filter(|(start, end)| end - start > 1)
+            .any(|(start, end)| {
+                let run = &columns[start..end];
+                let holds = |divisor: f64| {
+                    fits_row(totals[end] - totals[start], divisor, probe) && fits(run, divisor)
+                };
+                [1.0, run.len() as f64].into_iter().any(holds) && run.iter().all(is_part)
+            })
     }
 
     fn missing(&self) -> usize {

@@ -16,26 +16,29 @@ pub(super) enum Quantity {
     /// Any other level of expression.
     Level,
     Ibaq,
+    /// Of a group of samples.
+    Mean,
     FoldChange,
-    /// Said about a measurement: a p-value, a length, a group's mean.
+    /// Said about a measurement: a p-value, a length, a standard error.
     Statistic,
 }
 
 /// The first line that has one of a heading's words decides.
-const WORDS: [(Quantity, &str); 11] = [
+const WORDS: [(Quantity, &str); 12] = [
     (Quantity::Lfq, "lfq maxlfq"),
     (
         Quantity::Statistic,
         "pval pvalue padj qval qvalue fdr detection conf stdev stderr deviation dispersion disp \
-         variability length coverage peptides psms spectral nbeads narrays score pct mean average",
+         variability length coverage peptides psms spectral nbeads narrays score pct sd sem se cv",
     ),
+    (Quantity::Mean, "mean average avg"),
     (
         Quantity::FoldChange,
         "fold foldchange logfc log2fc lfc ratio",
     ),
     (Quantity::Ibaq, "ibaq"),
     (Quantity::Tpm, "tpm"),
-    (Quantity::Cpm, "cpm rpm logcpm"),
+    (Quantity::Cpm, "cpm rpm logcpm million"),
     (Quantity::Fpkm, "fpkm rpkm"),
     (
         Quantity::Normalised,
@@ -49,12 +52,18 @@ const WORDS: [(Quantity, &str); 11] = [
         Quantity::Counts,
         "count counts readcount readcounts reads numreads frags unstranded stranded",
     ),
-    (Quantity::Level, "signal expression expr value values ct cq"),
+    (
+        Quantity::Level,
+        "signal expression expr value values ct cq dct ddct",
+    ),
 ];
 
 /// Words that only qualify a quantity, as in "expected_count".
 const QUALIFIERS: &str = "raw est estimate estimated expected num read total gene uq internal external \
-    first second forward reverse log log2 norm relative level of";
+    first second forward reverse log log2 norm relative level of per mapped mi rna mirna";
+
+/// Words that name samples too: a corrected line, chloroquine, Sprague–Dawley rats.
+const WEAK: &str = "corrected scaled area signal value values ct cq sd sem se cv avg rpm";
 
 impl Quantity {
     pub fn named_in(heading: &str) -> Option<Self> {
@@ -66,9 +75,23 @@ impl Quantity {
             Self::Level if has("p q min max") => Self::Statistic,
             Self::Counts if has("ms peptide") => Self::Statistic,
             Self::Intensity | Self::FoldChange if has("count") => Self::Statistic,
+            Self::Mean if has("signal") => Self::Level,
+            Self::FoldChange if has("ratio") && has("normalized normalised") => Self::Normalised,
+            Self::Normalised if has("count") && has("intensity abundances") => Self::Statistic,
             Self::Counts if has("norm") => Self::Normalised,
             quantity => quantity,
         })
+    }
+
+    /// As [`named_in`](Self::named_in), unless the heading may as well be a sample's.
+    pub fn surely_named_in(heading: &str) -> Option<Self> {
+        let is_sure =
+            |word: &String| !listed(word, WEAK) && WORDS.iter().any(|(_, list)| listed(word, list));
+        let is_p_value = || {
+            Self::named_in(heading) == Some(Self::Statistic)
+                && words(heading).contains(&"value".to_owned())
+        };
+        Self::named_in(heading).filter(|_| words(heading).iter().any(is_sure) || is_p_value())
     }
 
     /// The measurement that a heading names, if it names nothing else, such as a sample.
@@ -81,7 +104,7 @@ impl Quantity {
     }
 
     pub fn is_measurement(self) -> bool {
-        self < Self::FoldChange
+        self < Self::Mean
     }
 
     pub fn is_intensity(self) -> bool {

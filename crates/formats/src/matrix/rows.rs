@@ -9,17 +9,19 @@ use itertools::Itertools;
 
 use super::{Role, RoleRule};
 use crate::{
-    Dataset, Decimal, Record, is_number, is_word,
+    Dataset, Decimal, Record, Track, is_number, is_word,
     label::are_of_a_series,
     number::Tally,
     parse_number, quoted,
-    vocabulary::{describes_samples, names_summary, words},
+    vocabulary::{describes_samples, names_summary, names_trait},
 };
 
 /// Fewer rows than this cannot show that one is unlike the others.
 pub(super) const ROWS_TO_TELL: usize = 5;
 /// Without other evidence, so many rows of plain words at the top may be annotations.
 const MOST_ANNOTATIONS: usize = 30;
+/// Ages, weights and scores stay under this.
+const LARGEST_TRAIT: f64 = 120.0;
 const ROWS_COMPARED: usize = 100;
 
 pub(super) fn is_whole(cell: &str) -> bool {
@@ -60,8 +62,6 @@ fn is_prose(name: &str) -> bool {
 
 /// Whether a name is a word for something known about samples, or is prose where no gene's is.
 pub(super) fn names_no_gene(name: &str, genes: &[&Record]) -> bool {
-    let is_known =
-        !name.contains(char::is_numeric) && words(name).iter().any(|word| describes_samples(word));
     // Among the mouse's Cd4 and Sox2, Actb is no odder than they are.
     let in_small_letters = genes
         .iter()
@@ -70,11 +70,15 @@ pub(super) fn names_no_gene(name: &str, genes: &[&Record]) -> bool {
         name.len() < 9 && !name.contains(' ') && 10 * in_small_letters.count() > genes.len();
     let is_other_prose = |row: &&Record| is_prose(row.get(0)) && !names_summary(row.get(0));
     let is_odd = || is_prose(name) && !may_be_symbol && !genes.iter().any(is_other_prose);
-    is_word(name) && !names_summary(name) && genes.len() >= ROWS_TO_TELL && (is_known || is_odd())
+    is_word(name)
+        && !names_summary(name)
+        && genes.len() >= ROWS_TO_TELL
+        && (names_trait(name) || is_odd())
 }
 
-/// How many of the first rows describe the samples. `numeric` are the columns that hold numbers.
-pub(super) fn count_annotations(rows: &[&Record], numeric: &[usize]) -> usize {
+/// How many of the first rows describe the samples, and how many may. `numeric` are the columns that
+/// hold numbers.
+pub(super) fn count_annotations(rows: &[&Record], numeric: &[usize]) -> (usize, usize) {
     let others = other_rows(rows);
     let numbers = |row: &Record| {
         sorted(
@@ -126,14 +130,22 @@ pub(super) fn count_annotations(rows: &[&Record], numeric: &[usize]) -> usize {
             return false;
         }
         let is_of_another_kind = stands_out(&own, &all_whole) || stands_out(&own, &some_fractions);
-        let is_like_a_gene =
-            some_fractions(&own) && own.iter().all(|x| (lowest..=highest).contains(x));
         let is_undescribed = !described_columns.is_empty()
             && described_columns
                 .iter()
                 .all(|&column| row.get(column).is_empty());
         match names_no_gene(name, below) {
-            true => is_of_another_kind || is_undescribed || !is_like_a_gene,
+            true => {
+                let is_out_of_range = own
+                    .iter()
+                    .any(|x| !(2.0 * lowest - highest..=2.0 * highest - lowest).contains(x))
+                    && highest < LARGEST_TRAIT;
+                names_trait(name)
+                    || is_of_another_kind
+                    || is_undescribed
+                    || is_out_of_range
+                    || are_codes(&own) && own.last() == Some(&1.0)
+            }
             false => {
                 is_of_another_kind && (is_undescribed || own.len() > 5 && genes.len() >= 10)
                     || stands_out(&own, &are_codes) && is_undescribed
@@ -144,10 +156,58 @@ pub(super) fn count_annotations(rows: &[&Record], numeric: &[usize]) -> usize {
         .iter()
         .map(|row| (row, is_annotation(row)));
     let leading = leading.take_while(|(row, is)| *is || names_no_gene(row.get(0), below));
-    leading
+    let sure = leading
         .positions(|(_, is)| is)
         .last()
-        .map_or(0, |last| last + 1)
+        .map_or(0, |last| last + 1);
+    // Ages and weights are small whole numbers, but so are the counts of a weak transgene.
+    let may_be_trait = |row: &&&Record| {
+        let own = numbers(row);
+        names_no_gene(row.get(0), below)
+            && all_whole(&own)
+            && own[0] > 0.0
+            && own[own.len() - 1] < LARGEST_TRAIT
+            && highest > 10.0 * LARGEST_TRAIT
+    };
+    (
+        sure,
+        sure + rows[sure..].iter().take_while(may_be_trait).count(),
+    )
+}
+
+/// Makes annotations of the last rows, if they are named age, batch or the like.
+pub(super) fn lift_last_rows(dataset: &mut Dataset, rules: &[RoleRule]) {
+    let is_trait =
+        |name: &&String| describes_samples(name) && RoleRule::last(rules, name, 0).is_none();
+    let genes = dataset.genes.names.len()
+        - dataset.genes.names[1..]
+            .iter()
+            .rev()
+            .take_while(is_trait)
+            .count();
+    if genes == dataset.genes.names.len() {
+        return;
+    }
+    for (name, row) in dataset
+        .genes
+        .names
+        .iter()
+        .zip(dataset.values.rows())
+        .skip(genes)
+    {
+        let spelled = row.iter().map(|value| {
+            if value.is_nan() {
+                String::new()
+            } else {
+                value.to_string()
+            }
+        });
+        dataset
+            .samples
+            .tracks
+            .push(Track::new(name, spelled.collect()));
+    }
+    keep_rows(dataset, &(0..genes).collect_vec());
 }
 
 /// Takes out the rows that sum up the others, wherever they stand, and returns their names.
@@ -176,7 +236,12 @@ pub(super) fn drop_summaries(
     notices.push(format!(
         "Set aside {number} of totals or of uncounted reads: {shown}."
     ));
-    // In place, since the matrix may take most of the memory.
+    keep_rows(dataset, &kept);
+    summaries
+}
+
+/// In place, since the matrix may take most of the memory.
+fn keep_rows(dataset: &mut Dataset, kept: &[usize]) {
     let (width, values) = (dataset.values.ncols(), std::mem::take(&mut dataset.values));
     let (mut cells, _) = values.into_owned().into_raw_vec_and_offset();
     for (to, &from) in kept.iter().enumerate() {
@@ -185,8 +250,7 @@ pub(super) fn drop_summaries(
     cells.truncate(kept.len() * width);
     dataset.values =
         Matrix::from_shape_vec((kept.len(), width), cells).expect("one value for each cell");
-    dataset.genes = dataset.genes.select(&kept);
-    summaries
+    dataset.genes = dataset.genes.select(kept);
 }
 
 /// Whether a row, under whatever name, is the total or the mean of all the others.

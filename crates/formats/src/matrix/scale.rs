@@ -12,7 +12,10 @@ use itertools::Itertools;
 use ndarray::{ArrayView2, s};
 
 use super::{MatrixOptions, ReadMatrix, Zeros, quantity::Quantity};
-use crate::{Candidate, Guess, Scale, Topic, vocabulary::words};
+use crate::{
+    Candidate, Guess, Scale, Topic,
+    vocabulary::{listed, words},
+};
 
 /// The scale is judged on evenly spaced genes with about this many values in all.
 const CELLS_JUDGED: usize = 50_000;
@@ -28,6 +31,7 @@ struct Survey<'a> {
     positive: Vec<f64>,
     quantity: Option<Quantity>,
     is_called_log: bool,
+    is_called_cycles: bool,
 }
 
 impl ReadMatrix {
@@ -36,14 +40,14 @@ impl ReadMatrix {
         let matrix = &self.dataset.values;
         let genes = matrix.slice(s![..;(matrix.len() / CELLS_JUDGED + 1).min(matrix.nrows()), ..]);
         let values = sorted(genes.iter().copied());
+        let named = words(&self.reading.quantity);
         let survey = Survey {
             genes,
             positive: values[values.partition_point(|&value| value <= 0.0)..].to_vec(),
             values,
             quantity: Quantity::named_in(&self.reading.quantity),
-            is_called_log: words(&self.reading.quantity)
-                .iter()
-                .any(|word| word.starts_with("log")),
+            is_called_log: named.iter().any(|word| word.starts_with("log")),
+            is_called_cycles: named.iter().any(|word| listed(word, "ct cq dct ddct")),
         };
         let (scale, reason) = match stated.scale.0 {
             Some(scale) => (scale, None),
@@ -69,18 +73,22 @@ impl ReadMatrix {
             .iter()
             .filter(|&&value| value == 0.0)
             .count();
-        let meaning = stated.zeros.unwrap_or(Zeros::Missing);
+        let meaning = stated
+            .zeros
+            .or(undetected.as_ref().map(|(meaning, _)| *meaning))
+            .unwrap_or_default();
         if meaning == Zeros::Missing {
             self.dataset
                 .values
                 .mapv_inplace(|value| if value == 0.0 { f32::NAN } else { value });
         }
         let reason = undetected.filter(|_| stated.zeros.is_none());
-        let reason = reason.map(|why| {
-            format!(
-                "{why}, so {} of 0 mean “not detected”.",
+        let reason = reason.map(|(_, why)| match meaning {
+            Zeros::Missing => format!(
+                "{why}, so {} of 0 count as “not detected”.",
                 counted(zeros, "value")
-            )
+            ),
+            Zeros::Measured => format!("{why}: if 0 means “not detected”, say so."),
         });
         let guess = Guess::decided(
             Topic::Zeros,
@@ -118,6 +126,9 @@ impl Survey<'_> {
             significant(lowest, 3),
             significant(highest, 3)
         );
+        if self.is_called_cycles && !is_large && (middle > 15.0 || lowest < 0.0) {
+            return because(Scale::Cycles, "The headings say so.");
+        }
         if lowest < 0.0 {
             return if are_standardised(self.genes) {
                 because(Scale::Standardised, "Each gene has mean 0 and variance 1.")
@@ -142,7 +153,7 @@ impl Survey<'_> {
         }
         let is_sparse = self.values.len() >= VALUES_TO_TELL && share(|x| x == 0.0) > 0.3;
         if self.quantity == Some(Quantity::Counts) && is_called_amount && (is_large || are_whole) {
-            because(Scale::Counts, "The heading says so.")
+            because(Scale::Counts, "The file holds numbers of reads.")
         } else if are_whole
             && may_be_counts
             && middle < USUAL_INTENSITY
@@ -162,14 +173,14 @@ impl Survey<'_> {
                 Scale::Unknown,
                 "The values lie between 0 and 1, as proportions do.",
             )
-        } else if highest > 25.0 && highest > 6.0 * middle
+        } else if highest > 22.0
+            && (highest > 4.0 * middle
+                || are_whole && highest > 3.0 * lowest && self.values.len() >= 12)
             || self.spread_grows_with_level() && highest > 8.0 * middle
         {
             (
                 Scale::Unknown,
-                format!(
-                    "The values run {range}, with a long tail: they may be small amounts, or logarithms."
-                ),
+                format!("The values run {range}, and may be small amounts or logarithms."),
             )
         } else {
             (
@@ -195,27 +206,29 @@ impl Survey<'_> {
         means.len() >= 10 && Metric::Spearman.between(&means, &deviations) < 0.4
     }
 
-    /// The evidence that 0 stands for no measurement, if there is any.
-    fn zeros_undetected(&self, scale: Scale) -> Option<String> {
-        let (low, middle) = (
-            quantile(&self.positive, 0.01),
-            quantile(&self.positive, 0.5),
-        );
+    /// What 0 is taken for and why, if there is any sign that it stands for no measurement.
+    fn zeros_undetected(&self, scale: Scale) -> Option<(Zeros, String)> {
+        let (lowest, middle) = (*self.positive.first()?, quantile(&self.positive, 0.5));
+        let low = quantile(&self.positive, 0.01);
         let has_gap = |above: f64| self.positive.len() >= VALUES_TO_TELL && low >= above;
-        let is_called_intensity = self.quantity.is_some_and(Quantity::is_intensity);
+        let gap = |zeros| {
+            Some((
+                zeros,
+                format!("Hardly a value lies between 0 and {}", significant(low, 2)),
+            ))
+        };
+        let are_intensities = self.quantity.is_some_and(Quantity::is_intensity)
+            || middle >= USUAL_INTENSITY && lowest >= 100.0;
         match scale {
-            _ if self.values.first().is_some_and(|&lowest| lowest < 0.0) => None,
-            Scale::Amounts if is_called_intensity || middle >= USUAL_INTENSITY && low >= 100.0 => {
-                Some("These are intensities".to_owned())
+            _ if self.values[0] < 0.0 => None,
+            Scale::Amounts if are_intensities => {
+                Some((Zeros::Missing, "These are intensities".to_owned()))
             }
-            Scale::Amounts if has_gap(50.0) => Some(format!(
-                "Hardly a value lies between 0 and {}",
-                significant(low, 2)
-            )),
-            Scale::Log2 if has_gap(8.0) => Some(format!(
-                "Hardly a value lies between 0 and {}",
-                significant(low, 2)
-            )),
+            Scale::Cycles => Some((Zeros::Missing, "No gene is seen at cycle 0".to_owned())),
+            Scale::Amounts if has_gap(1e3) => gap(Zeros::Missing),
+            Scale::Log2 if has_gap(10.0) => gap(Zeros::Missing),
+            // In a panel of well-expressed genes, 0 is a gene that is off.
+            Scale::Amounts if has_gap(50.0) => gap(Zeros::Measured),
             _ => None,
         }
     }

@@ -39,6 +39,8 @@ pub struct Sheet<'a> {
     indent: usize,
     /// Set once titles are skipped, if the table has an empty column to its right.
     margin: Option<strays::Margin>,
+    /// The row right above the header, if it has several cells, as the names of groups do.
+    pub(crate) merged_headings: Option<Vec<String>>,
     taken: Taken,
     /// The sheet that is read, and all the sheets, if this is a workbook.
     pub(crate) name: Option<String>,
@@ -92,6 +94,7 @@ impl<'a> Sheet<'a> {
             comments: None,
             indent: 0,
             margin: None,
+            merged_headings: None,
             taken: Taken::default(),
             name: None,
             all_names: Vec::new(),

@@ -33,7 +33,30 @@ impl Sheet<'_> {
         let Some(width) = commonest(rows.iter().map(|row| row.len())) else {
             return Ok(());
         };
-        let first_line = rows[count_titles(&rows, width, self.is_workbook())].line;
+        // An Illumina sample sheet has its table in the last of several sections.
+        let is_data_section = |row: &&Record| {
+            row.extent() == 1 && row.get(0).starts_with('[') && row.get(0).ends_with("Data]")
+        };
+        let section = rows[..rows.len() - 1].iter().position(is_data_section);
+        let first = section.map_or_else(
+            || count_titles(&rows, width, self.is_workbook()),
+            |at| at + 1,
+        );
+        let (first_line, above) = (
+            rows[first].line,
+            rows[..first].last().filter(|row| row.filled() > 1),
+        );
+        let indent = rows[first..]
+            .iter()
+            .map(|row| row.iter().take_while(|cell| cell.is_empty()).count())
+            .min();
+        let merged = above.map(|row| {
+            row.iter()
+                .skip(indent.unwrap_or(0))
+                .map(str::to_owned)
+                .collect()
+        });
+        self.merged_headings = merged;
         let mut titles = Vec::new();
         while let Some(row) = self.head.pop_front_if(|row| row.line < first_line) {
             if is_remark(row.typed()) {

@@ -51,15 +51,14 @@ pub fn write_gct_1_2(out: impl Write, dataset: &Dataset, rows: Range<usize>) -> 
         table.out.write_all(b"#1.2\n")?;
         table.row([genes.names.len(), samples.len()].map(|size| size.to_string()))?;
         table.texts(["NAME", "Description"])?;
-        table.row(samples)?;
+        samples.iter().try_for_each(|name| table.unquoted(name))?;
+        table.end_row()?;
     }
     let symbols = genes.symbols();
     for gene in rows {
         let symbol = symbols.map(|track| track.values[gene].as_str());
-        table.texts([
-            &genes.names[gene],
-            symbol.filter(|symbol| !symbol.is_empty()).unwrap_or("na"),
-        ])?;
+        table.unquoted(&genes.names[gene])?;
+        table.unquoted(symbol.filter(|symbol| !symbol.is_empty()).unwrap_or("na"))?;
         table.values(dataset.values.row(gene).iter().copied(), "")?;
         table.end_row()?;
     }

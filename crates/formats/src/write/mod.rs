@@ -66,6 +66,15 @@ impl<W: Write> TsvWriter<W> {
         self.out.write_all(cell.as_bytes())
     }
 
+    /// Adds a cell for a program that splits at tabs and knows no quotation marks.
+    fn unquoted(&mut self, text: &str) -> io::Result<()> {
+        let spaced = text.replace(char::is_control, " ");
+        self.cell(&format!(
+            "{}{spaced}",
+            if is_formula(&spaced) { "'" } else { "" }
+        ))
+    }
+
     /// Adds cells of text, or of numbers that are already spelled, to the row.
     pub fn texts(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         cells

@@ -157,6 +157,15 @@ fn samples_stay_samples_however_they_differ() {
     assert_eq!(read.dataset.values.ncols(), 8);
     for (headings, value) in [
         ("WT_1 WT_2 WT_3 KO_1 KO_2 KO_3", count as Measure),
+        ("D1 D2 D3 D1_CQ D2_CQ D3_CQ", count),
+        (
+            "PD1 PD2 PD3 PD1_corrected PD2_corrected PD3_corrected",
+            logged,
+        ),
+        ("CT CQ Rapa", logged),
+        ("ctrl_1 ctrl_2 ctrl_3 ko_1 ko_2 ko_3", |gene, sample| {
+            count(gene, sample) * [1.0, 1.013][sample / 3]
+        }),
         ("WT KO HET WT_LPS KO_LPS HET_LPS", count),
         ("P1_norm P2_norm P3_norm P1_tum P2_tum P3_tum", cpm),
         ("MS_1 MS_2 MS_3 signal_1 signal_2 signal_3", logged),
@@ -179,7 +188,34 @@ fn samples_stay_samples_however_they_differ() {
 
 #[test]
 fn one_block_is_read_and_the_others_are_offered() {
-    let cases: [(&[Vec<Column>], Measure, &str); 6] = [
+    let cases: [(&[Vec<Column>], Measure, &str); 9] = [
+        (
+            &[
+                block("* Intensity", cpm),
+                block("* MaxLFQ Intensity", intensity),
+                block("* Spectral Count", count),
+            ],
+            intensity,
+            "Intensity",
+        ),
+        (
+            &[
+                block("* mean", cpm),
+                block("* SEM", |gene, sample| cpm(gene, sample) / 9.0),
+            ],
+            cpm,
+            "SEM",
+        ),
+        (
+            &[
+                block("*", cpm),
+                block("*_SD", |gene, sample| {
+                    cpm(gene, sample) * uniform(40 + sample, gene) / 4.0
+                }),
+            ],
+            cpm,
+            "SD",
+        ),
         (
             &[
                 block("*_fpkm", cpm),
@@ -454,4 +490,126 @@ fn labels_are_one_whatever_their_unicode() {
             .into(),
     );
     assert_eq!(doses.levels().1, [Some(0), Some(0), Some(1)]);
+}
+
+#[test]
+fn in_a_small_panel_an_odd_sample_stays_or_is_asked_about() {
+    let panel = |parts: &[Vec<Column>]| table(parts).lines().take(21).join("\n");
+    let level: Measure = |gene, sample| {
+        (1e3 * (1.0 + 9.0 * uniform(1, gene)) * (1.0 + uniform(2 + sample, gene) / 9.0)).round()
+    };
+    let other = |heading| {
+        column(heading, |gene| {
+            (1e3 * (1.0 + 9.0 * uniform(30, gene))).round()
+        })
+    };
+    let few = panel(&[
+        named(&["Normal1", "Normal2", "Normal3"], level),
+        other("Tumour"),
+    ]);
+    assert_eq!(
+        settled(&few, &MatrixOptions::default())
+            .dataset
+            .values
+            .ncols(),
+        4
+    );
+    let many = panel(&[block("*", level), other("blood")]);
+    assert_says(
+        refusal(&many),
+        &[
+            "“blood”",
+            "--column '#8=sample'",
+            "--column '#8=annotation'",
+        ],
+    );
+    let answered = MatrixOptions {
+        columns: vec!["#8=sample".parse().unwrap()],
+        ..MatrixOptions::default()
+    };
+    assert_eq!(settled(&many, &answered).dataset.values.ncols(), 7);
+    let headed = settled(
+        &panel(&[block("*", level), other("Gen-ID")]),
+        &MatrixOptions::default(),
+    );
+    assert_says(
+        headed.notices.concat(),
+        &["Not taken for samples: Gen-ID", "identifiers"],
+    );
+}
+
+#[test]
+fn a_row_in_plain_words_is_a_gene_unless_its_values_say_otherwise() {
+    let counts = table(&[block("*", count)]);
+    let with = |row: &str| counts.replacen('\n', &format!("\n{}", file(row)), 1);
+    let transgene = settled(
+        &with("Luciferase 310 12 977 45 230 118"),
+        &MatrixOptions::default(),
+    );
+    assert_eq!(transgene.dataset.genes.names[0], "Luciferase");
+    assert_says(
+        refusal(with("Alter 45 61 33 52 70 48")),
+        &["“Alter”", "--row '#2=annotation'"],
+    );
+    let at_the_foot = assert_is(
+        &(counts + &file("age 45 61 33 52 70 48 / batch 1 1 2 2 1 2")),
+        count,
+    );
+    assert_eq!(
+        tracks(&at_the_foot.dataset.samples),
+        "age=45,61,33,52,70,48 batch=1,1,2,2,1,2"
+    );
+}
+
+#[test]
+fn an_instruments_long_table_is_pivoted_whatever_comes_first() {
+    let cells = itertools::iproduct!(["wt", "ko"], [0, 6], [1, 2], ["ACTB", "IL6", "TNF"]).zip(0..);
+    let row = |((line, hours, replicate, gene), well): ((&str, u8, u8, &str), u8)| {
+        format!("W{well},{line},{hours},{replicate},{gene},2{well}e-1")
+    };
+    let text = format!(
+        "Well,line,hours,rep,Target Name,CT\n{}\n",
+        cells.map(row).join("\n")
+    )
+    .replace(",25e-1", ",Undetermined");
+    let dataset = settled(&text, &MatrixOptions::default()).dataset;
+    assert_eq!(dataset.genes.names, ["ACTB", "IL6", "TNF"]);
+    assert_eq!(
+        (
+            dataset.samples.names.len(),
+            dataset.samples.names[7].as_str()
+        ),
+        (8, "ko_6_2")
+    );
+    assert!(dataset.values[(2, 1)].is_nan() && dataset.values[(2, 7)] == 22.3);
+}
+
+#[test]
+fn merged_cells_above_repeated_headings_name_their_groups() {
+    let text = format!(
+        "\tControl\t\t\tDrug\t\t\n{}",
+        table(&[named(&["r1", "r2", "r3", "r1", "r2", "r3"], count)])
+    );
+    let names = settled(&text, &MatrixOptions::default())
+        .dataset
+        .samples
+        .names;
+    assert_eq!(names[2..4], ["Control r3", "Drug r1"]);
+}
+
+#[test]
+fn a_sheet_joins_by_any_column_and_despite_padding() {
+    let wide = (0..15).map(|column| format!("x{column}")).join(" ");
+    for sheet in [
+        format!("{wide} library arm / {wide} S1 a / {wide} s_2 b"),
+        "[Header]   / Date 2020  / [Data]   / Sample_ID index arm / S01 AC a / S02 GT b".to_owned(),
+    ] {
+        let mut dataset = read("gene S01 S02 / g 1 2").dataset;
+        join(
+            &mut dataset,
+            &read_table(file(&sheet).as_bytes(), &ReadOptions::default()).unwrap(),
+        )
+        .unwrap();
+        assert_eq!(dataset.samples.track("arm").unwrap().values, ["a", "b"]);
+    }
 }

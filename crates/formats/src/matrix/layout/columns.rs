@@ -1,206 +1,31 @@
-//! The role of each column, and of the rows at the top, judged by the head of the sheet.
+//! The role that each column's text and values suggest.
 
-use std::collections::{BTreeMap, HashSet};
-
-use heatweave_science::require;
 use itertools::Itertools;
 
-use super::{
-    MatrixOptions, Preamble, Role, RoleRule,
-    blocks::{self, Blocks},
-    header, one_sample,
-    profile::Profile,
-    quantity::Quantity,
-    rows::{ROWS_TO_TELL, count_annotations, is_fraction, is_text_row, is_whole, numeric_columns},
-};
+use super::{EVERY_BLOCK, Layout};
 use crate::{
-    Candidate, Decimal, Error, Guess, Names, ReadOptions, Record, Result, Sheet, Topic,
-    heads_names, is_number, is_word,
+    Candidate, Decimal, Guess, Names, ReadOptions, Record, Result, Sheet, Topic, heads_names,
     label::are_of_a_series,
+    matrix::{
+        MatrixOptions, Role, RoleRule,
+        blocks::{self, Blocks},
+        one_sample,
+        profile::{Evidence, Profile},
+        quantity::Quantity,
+        rows::{
+            ROWS_TO_TELL, count_annotations, is_fraction, is_text_row, is_whole, numeric_columns,
+        },
+    },
     number::Tally,
     quoted,
-    table::heading_or_number,
-    vocabulary::{describes_genes, describes_samples, may_be_position, names_summary},
+    vocabulary::{describes_genes, heads_row_numbers, may_be_position, names_summary, names_trait},
 };
 
 /// Columns are judged on so many rows, spread over the head.
 const ROWS_JUDGED: usize = 200;
-/// The choice of block that keeps every column of numbers.
-pub(crate) const EVERY_BLOCK: &str = "all";
-
-#[derive(Default)]
-pub(super) struct Layout {
-    pub header: Option<Record>,
-    /// One for each column; empty where it has none.
-    pub headings: Vec<String>,
-    /// One for each column; none where it has no heading and next to nothing under it.
-    pub roles: Vec<Option<Role>>,
-    /// Why columns of numbers are no samples.
-    pub reasons: BTreeMap<usize, &'static str>,
-    /// The names of samples whose headings also name a quantity.
-    pub sample_names: BTreeMap<usize, String>,
-    /// For each column, whether it was empty in the head and so may yet prove to be text.
-    pub unproven: Vec<bool>,
-    /// The lines that describe the columns, though they may hold numbers.
-    pub annotation_lines: HashSet<usize>,
-    /// What the headings say has been measured; empty if they do not say.
-    pub quantity: String,
-    /// Whether the columns are several quantities of one sample.
-    pub is_of_one_sample: bool,
-    /// Whether no heading could be a sample's, as in a table about genes.
-    pub is_all_described: bool,
-    pub guesses: Vec<Guess>,
-}
 
 impl Layout {
-    /// Takes the header out of the sheet.
-    pub fn find(
-        sheet: &mut Sheet,
-        preamble: &Preamble,
-        options: &ReadOptions,
-        meaning: &MatrixOptions,
-    ) -> Result<Self> {
-        let mut layout = Self::default();
-        layout.take_header(sheet, preamble, options)?;
-        let width = layout.headings.len();
-        (layout.roles, layout.unproven) = (vec![None; width], vec![false; width]);
-        if let Some(samples) = &preamble.samples {
-            let role = |(column, heading): (usize, &String)| match column {
-                0 => Some(Role::Names),
-                _ if samples.contains(&column) => Some(Role::Values),
-                _ => (column < samples.start || !heading.is_empty()).then_some(Role::Annotation),
-            };
-            layout.roles = layout.headings.iter().enumerate().map(role).collect();
-            let described = sheet.head().iter().take(preamble.track_rows);
-            layout.annotation_lines = described.map(|row| row.line).collect();
-        } else {
-            layout.infer_roles(sheet, options, meaning)?;
-        }
-        layout.apply(&meaning.columns)?;
-        Ok(layout)
-    }
-
-    pub fn columns(&self, role: Role) -> Vec<usize> {
-        self.roles
-            .iter()
-            .positions(|own| *own == Some(role))
-            .collect()
-    }
-
-    pub fn names(&self) -> Option<usize> {
-        self.roles
-            .iter()
-            .position(|role| *role == Some(Role::Names))
-    }
-
-    /// A name for a column of text.
-    pub fn heading(&self, column: usize) -> String {
-        heading_or_number(self.headings.get(column).map_or("", String::as_str), column)
-    }
-
-    pub fn no_numbers(&self, row: &Record) -> Error {
-        if self.roles.contains(&Some(Role::Ignored)) || !self.reasons.is_empty() {
-            return Error::Invalid(
-                "No column is left as a sample. Make at least one a sample.".to_owned(),
-            );
-        }
-        let column = usize::from(self.headings.len() > 1);
-        let cause = if column == 0 {
-            "the table has no other column"
-        } else {
-            "no column holds numbers"
-        };
-        let problem = format!(
-            "is not a number, and {cause}. Give a value for each gene and sample, or choose another separator."
-        );
-        row.error(column, &self.headings[column], &problem)
-    }
-
-    fn take_header(
-        &mut self,
-        sheet: &mut Sheet,
-        preamble: &Preamble,
-        options: &ReadOptions,
-    ) -> Result<()> {
-        let rows = sheet.head().iter().collect_vec();
-        let is_stated = preamble.samples.is_some() || preamble.header_is_first;
-        let star = one_sample::star_headings(&rows)
-            .filter(|_| !is_stated && options.header == Names::Auto);
-        let place = match &star {
-            _ if is_stated => Some(0),
-            Some(_) => (!rows[0].has_numbers() || rows[0].get(0) != "N_unmapped").then_some(0),
-            None => {
-                let (place, guess) = header::find(&rows, options.header)?;
-                self.guesses.extend(guess);
-                place
-            }
-        };
-        self.header = place.and_then(|row| sheet.remove(row));
-        require!(
-            !sheet.head().is_empty(),
-            "There is only a header, with no row of values under it. Add the rows, or check that \
-             the whole table was copied."
-        );
-        self.headings = match (star, &self.header, &preamble.samples) {
-            (Some(headings), ..) => headings,
-            (_, Some(header), Some(_)) => header.iter().map(str::to_owned).collect(),
-            (_, header, _) => sheet.headings(header.as_ref()),
-        };
-        if preamble.samples.is_none() && self.header.is_some() {
-            self.take_second_header(sheet);
-        }
-        let is_unannounced = |header: &&Record| {
-            let name = header.get(0);
-            options.header == Names::Auto
-                && is_word(name)
-                && !heads_names(name)
-                && header.iter().skip(1).all(is_number)
-        };
-        if let Some(header) = self
-            .header
-            .as_ref()
-            .filter(is_unannounced)
-            .filter(|_| self.guesses.is_empty())
-        {
-            let line = header.line;
-            sheet.notices.push(format!(
-                "Read the numbers on line {line} as the names of the columns."
-            ));
-        }
-        Ok(())
-    }
-
-    /// A row such as `gene_id raw_count raw_count` under the samples' names says what they measure.
-    fn take_second_header(&mut self, sheet: &mut Sheet) {
-        let rows = sheet.head().iter().collect_vec();
-        let (first, corner) = (rows[0], rows[0].get(0));
-        if rows.len() < 2
-            || !corner.is_empty() && !heads_names(corner) && !self.headings[0].contains("REF")
-        {
-            return;
-        }
-        let numeric = numeric_columns(&rows, self.headings.len());
-        let cells = || numeric.iter().map(|&column| first.get(column));
-        let headings = || numeric.iter().map(|&column| &self.headings[column]);
-        if !is_text_row(first, &numeric) {
-            return;
-        } else if let Ok(quantity) = cells().all_equal_value() {
-            quantity.clone_into(&mut self.quantity);
-            let (line, quantity) = (first.line, quoted(quantity));
-            sheet.notices.push(format!(
-                "Set aside line {line}, which says {quantity} of every sample."
-            ));
-        } else if !headings().all_unique() && headings().zip(cells()).all_unique() {
-            for (heading, cell) in self.headings.iter_mut().zip(first.iter()).skip(1) {
-                *heading = format!("{heading} {cell}").trim().to_owned();
-            }
-        } else {
-            return;
-        }
-        sheet.remove(0);
-    }
-
-    fn infer_roles(
+    pub(super) fn infer_roles(
         &mut self,
         sheet: &mut Sheet,
         options: &ReadOptions,
@@ -220,7 +45,16 @@ impl Layout {
                 .take(rows.len().saturating_sub(1))
                 .take_while(|row| describes_genes(row.get(0)) || is_text_row(row, &numeric))
                 .count(),
-            false => count_annotations(&rows, &numeric),
+            false => {
+                let (sure, doubtful) = count_annotations(&rows, &numeric);
+                let is_unruled =
+                    |row: &&&Record| RoleRule::last(&meaning.rows, row.get(0), row.line).is_none();
+                self.doubtful_row = rows[sure..doubtful]
+                    .iter()
+                    .find(is_unruled)
+                    .map(|&row| row.clone());
+                sure
+            }
         };
         self.annotation_lines = rows.drain(..described).map(|row| row.line).collect();
         rows.retain(|row| !is_text_row(row, &numeric));
@@ -232,7 +66,7 @@ impl Layout {
             describes_genes(heading) && ["chr", "seq", "strand", "length"].iter().any(names_place)
         });
         let is_described = |heading: &str| match options.transpose {
-            true => describes_samples(heading),
+            true => names_trait(heading),
             false => describes_genes(heading) || has_places && may_be_position(heading),
         };
         self.is_all_described = measured
@@ -330,7 +164,7 @@ impl Layout {
             others,
             are_of_one_sample,
         } = blocks;
-        let is_kept = |reason| stated == Some(EVERY_BLOCK) && reason != blocks::BY_HEADING;
+        let is_kept = |reason| stated == Some(EVERY_BLOCK) && reason != Evidence::Heading;
         for (column, reason) in others.into_iter().filter(|(_, reason)| !is_kept(*reason)) {
             self.roles[column] = Some(Role::Annotation);
             self.reasons.insert(column, reason);
@@ -374,7 +208,7 @@ impl Layout {
         };
         for &column in all.iter().flat_map(|other| &other.columns) {
             self.roles[column] = Some(Role::Ignored);
-            self.reasons.insert(column, "It belongs to another block.");
+            self.reasons.insert(column, Evidence::OtherBlock);
         }
         for (&column, name) in block.columns.iter().zip(&block.samples) {
             self.roles[column] = Some(Role::Values);
@@ -394,44 +228,11 @@ impl Layout {
         Ok(())
     }
 
-    fn apply(&mut self, rules: &[RoleRule]) -> Result<()> {
-        for rule in rules {
-            let matches = |(column, heading): (usize, &String)| rule.matches(heading, column + 1);
-            let columns = self
-                .headings
-                .iter()
-                .enumerate()
-                .positions(matches)
-                .collect_vec();
-            let pattern = quoted(&rule.pattern);
-            require!(
-                !columns.is_empty(),
-                "No column matches {pattern}. Give a heading, with * for anything, or # and a column's number."
-            );
-            if rule.role == Role::Names {
-                require!(
-                    columns.len() == 1,
-                    "{pattern} matches {} columns, and only one can hold the names.",
-                    columns.len()
-                );
-                self.names()
-                    .into_iter()
-                    .for_each(|old| self.roles[old] = Some(Role::Annotation));
-            }
-            for column in columns {
-                (self.roles[column], self.unproven[column]) = (Some(rule.role), false);
-                self.reasons.remove(&column);
-            }
-        }
-        self.is_of_one_sample &= self.columns(Role::Values).len() == 1;
-        Ok(())
-    }
-
     /// Whether the first column is the running number that R and pandas put before a table.
     fn counts_rows(&self, rows: &[&Record]) -> bool {
-        let heading = crate::plain_heading(&self.headings[0]);
-        let is_unnamed = matches!(heading.as_str(), "" | "x" | "unnamed0" | "index" | "no");
-        self.header.is_some() && is_unnamed && rows.iter().all(|row| is_whole(row.get(0)))
+        self.header.is_some()
+            && heads_row_numbers(&self.headings[0])
+            && rows.iter().all(|row| is_whole(row.get(0)))
     }
 
     fn find_names(&self, rows: &[&Record], tallies: &[Tally], answer: Names) -> Option<usize> {
@@ -465,9 +266,8 @@ impl Layout {
                 && cells(0).all(is_whole)
                 && cells(0).all_unique()
                 && (2 * fractions > rows.len()
-                    || profiles[0]
-                        .unlike(&profiles[1..].iter().collect_vec())
-                        .is_some())
+                    || profiles[0].unlike(&profiles[1..].iter().collect_vec())
+                        == Some(Evidence::Identifiers))
         };
         let is_named = heads_names(heading)
             || self.header.is_some() && heading.is_empty()
