@@ -4,6 +4,7 @@ use heatweave_engine::{
     Source,
     data::{Data, Step},
 };
+use heatweave_formats::{MatrixOptions, Scale, StatedScale};
 
 pub struct Example {
     pub id: &'static str,
@@ -110,6 +111,11 @@ impl Example {
             joins: self.files[1..].iter().map(join).collect(),
             // Changes nothing in that file, and lets the methods say how its genes were chosen.
             steps: Vec::from_iter((self.id == EXAMPLES[0].id).then_some(Step::MostVariable(1000))),
+            meaning: MatrixOptions {
+                // Its log₁₀ ratios look like log₂, and would give wrong fold changes.
+                scale: StatedScale((self.id == "breast_nki295").then_some(Scale::Unknown)),
+                ..MatrixOptions::default()
+            },
             ..Data::new(self.source())
         }
     }

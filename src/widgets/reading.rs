@@ -75,8 +75,11 @@ pub fn ReadingLine() -> impl IntoView {
         <Show when=move || shows_corrections() && !is_open()>{corrections()}</Show>
         {line}
         <Show when=move || shows_corrections() && is_open()>{corrections()}</Show>
-        <JoinInstead />
-        <UsualSteps />
+        // An offer about the open dataset would be taken for one about the file that is waiting.
+        <div class="offers" hidden=move || app.opening.with(Option::is_some)>
+            <JoinInstead />
+            <UsualSteps />
+        </div>
     }
     .into_any()
 }
@@ -92,6 +95,7 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
             _ => return None,
         };
         let title = failed.title();
+        let is_unreadable = matches!(error, Some(Error::Unreadable { .. }));
         let is_the_matrix = match error {
             Some(Error::Unreadable { file, problem }) => {
                 failed.joins.iter().all(|join| join.name != file)
@@ -105,7 +109,12 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
         };
         let current = app.project.with(|project| project.data().cloned());
         let joined = current
-            .filter(|data| is_the_matrix && failed.more.is_empty() && data.source != failed.source)
+            .filter(|data| {
+                is_the_matrix
+                    && is_unreadable
+                    && failed.more.is_empty()
+                    && data.source != failed.source
+            })
             .map(|mut data| {
                 data.joins.push(failed.source);
                 data

@@ -42,6 +42,10 @@ impl ClinicalTable {
                 app.open(Data::new(source));
                 return None;
             }
+            // A dataset that failed to open would otherwise hold up the page.
+            if matches!(app.reading.control.status.get(), Status::Failed(_)) {
+                app.opening.set(None);
+            }
             page.update(|page| {
                 let is_edit = match (roster.outcome(), read) {
                     (Some(old), Some(new)) => page.is_edit(&old, &new),

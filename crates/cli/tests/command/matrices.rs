@@ -366,3 +366,34 @@ fn fewer_qpcr_cycles_are_more() {
         .contains("“smple”")
     );
 }
+
+#[test]
+fn an_earlier_project_opens_without_the_questions_that_are_new() {
+    let row = |gene: usize| {
+        format!(
+            "g{gene},0.{}5,{}.5,{}.25,{}.75\n",
+            gene * 7 % 10,
+            9 + gene,
+            11 + gene,
+            10 + gene
+        )
+    };
+    let matrix = format!("gene,zero,b,c,d\n{}", (0..12).map(row).join(""));
+    let sheet = "cage,litter,arm\nb,c,x\nc,d,x\nd,b,y\nzero,zero,y\n";
+    assert!(refusal(&["table", File::of(&matrix).path()]).contains("--column"));
+    let project = json!({
+        "datasets": [{"source": source("matrix"), "joins": [source("sheet")]}],
+        "pages_used": ["data", "cluster"],
+        "cluster": {"view": "markers", "markers": {"track": "arm"}},
+    });
+    let (saved, out) = (
+        File::of(packed(&project, &[("matrix", &matrix), ("sheet", sheet)])),
+        tempfile::tempdir().unwrap(),
+    );
+    succeed(&["run", saved.path(), "--out", out.path().to_str().unwrap()]);
+    let samples = std::fs::read_to_string(out.path().join("data/samples.tsv")).unwrap();
+    assert_eq!(
+        samples,
+        "sample\tlitter\tarm\nzero\tzero\ty\nb\tc\tx\nc\td\tx\nd\tb\ty\n"
+    );
+}

@@ -184,7 +184,17 @@ impl Stage for Data {
             let sheet = context
                 .read(&source, |file| joining::read(file.bytes, mark))
                 .await?;
-            joining::join(&source, &sheet, &own_keys, &mut table, context)?;
+            let mut join = |keys: &[Key]| joining::join(&source, &sheet, keys, &mut table, context);
+            match join(&own_keys) {
+                Err(crate::Error::Question(asked)) if self.meaning.never_asks => {
+                    let column = asked.guess.candidates[0].value.clone();
+                    join(&[Key {
+                        table: source.name.clone(),
+                        column,
+                    }])?
+                }
+                joined => joined?,
+            }
             table
         } else {
             files::read(self, context).await?

@@ -7,6 +7,7 @@ pub(super) fn from_format_1(project: &mut Value) {
     regulation(project);
     survival(project);
     interactome(project);
+    datasets(project);
     marker_scale(project);
 }
 
@@ -68,6 +69,21 @@ fn interactome(project: &mut Value) {
     }
 }
 
+/// Nothing was asked about a matrix but its decimal mark.
+fn datasets(project: &mut Value) {
+    let all = project
+        .get_mut("datasets")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten();
+    for data in all.filter_map(Value::as_object_mut) {
+        data.insert(
+            "meaning".to_owned(),
+            serde_json::json!({ "never_asks": true }),
+        );
+    }
+}
+
 /// The scale was a setting of Markers, and is now the dataset's own.
 fn marker_scale(project: &mut Value) {
     let scale = match project
@@ -88,6 +104,6 @@ fn marker_scale(project: &mut Value) {
             .and_then(Value::as_array)
             .is_some_and(|steps| steps.iter().any(settles_scale))
     {
-        data.insert("meaning".to_owned(), serde_json::json!({ "scale": scale }));
+        data["meaning"]["scale"] = scale.into();
     }
 }

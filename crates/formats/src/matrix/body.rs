@@ -8,10 +8,12 @@ use heatweave_science::{
 };
 use itertools::Itertools;
 
-use super::{Preamble, Role, RoleRule, layout::Layout, rows::is_text_row, values::Values};
+use super::{
+    Preamble, Role, RoleRule, layout::Layout, profile::Evidence, rows::is_text_row, values::Values,
+};
 use crate::{
-    Axis, Dataset, Decimal, Error, Record, Result, Sheet, Track, is_number, is_word, limits,
-    number::Tally, quoted, sheet::delimiter,
+    Axis, Dataset, Decimal, Error, Record, Result, Sheet, Track, TrackKind, is_number, is_word,
+    limits, number::Tally, quoted, sheet::delimiter,
 };
 
 /// A column that was empty in the head and turned out to hold words.
@@ -308,6 +310,7 @@ impl<'a> Body<'a> {
 
     fn finish(mut self, notices: &mut Vec<String>) -> Result<(Dataset, Decimal)> {
         let layout = self.layout;
+        let evidence = self.values.evidence.clone();
         let (mut cells, mark) = self.values.finish(notices)?;
         let width = self.samples.len();
         for (&column, late) in &mut self.late {
@@ -373,8 +376,24 @@ impl<'a> Body<'a> {
         }
         .select(&kept);
 
-        for axis in [&mut self.genes, &mut samples] {
-            axis.tracks.iter_mut().for_each(|track| track.tidy(mark));
+        for track in self.genes.tracks.iter_mut().chain(&mut samples.tracks) {
+            // Counts have no decimal mark, so the means beside them show their own.
+            let mut own = evidence.clone();
+            track
+                .values
+                .iter()
+                .take(1_000)
+                .for_each(|value| _ = own.add(value, 0));
+            track.tidy(
+                Some(own.mark())
+                    .filter(|own| *own != Decimal::Auto)
+                    .unwrap_or(mark),
+            );
+        }
+        for (track, column) in self.genes.tracks.iter_mut().zip(&self.tracks) {
+            if layout.reasons.get(column) == Some(&Evidence::Identifiers) {
+                track.kind = TrackKind::Text;
+            }
         }
         let values =
             Matrix::from_shape_vec((rows, kept.len()), cells).expect("one value for each cell");

@@ -105,7 +105,7 @@ fn read_sheet(
 ) -> Result<ReadMatrix> {
     let mut preamble = read_preamble(&mut sheet, &meaning.rows)?;
     let mut layout = Layout::find(&mut sheet, &preamble, options, meaning)?;
-    if let Some(question) = layout.question() {
+    if let Some(question) = layout.question().filter(|_| !meaning.never_asks) {
         return Err(question.into());
     }
     let format = match preamble.format {

@@ -53,7 +53,12 @@ impl ReadMatrix {
             Some(scale) => (scale, None),
             None => {
                 let (scale, reason) = survey.scale(matrix);
-                (scale, Some(reason))
+                let is_small = survey
+                    .values
+                    .iter()
+                    .all(|value| value.abs() <= LARGEST_LOGARITHM.into());
+                let as_before = scale == Scale::Unknown && stated.never_asks && is_small;
+                (if as_before { Scale::Log2 } else { scale }, Some(reason))
             }
         };
         let undetected = survey.zeros_undetected(scale);

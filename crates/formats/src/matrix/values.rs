@@ -12,7 +12,7 @@ const SLACK: f64 = 1.1;
 
 pub(super) struct Values {
     pub cells: Vec<f32>,
-    evidence: DecimalEvidence,
+    pub evidence: DecimalEvidence,
     /// Cells that depend on the decimal mark and came before it was settled.
     doubtful: Vec<(usize, String)>,
     /// How often each less usual spelling was read as missing.

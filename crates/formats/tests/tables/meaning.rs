@@ -1,6 +1,6 @@
 //! Simulated expression as pipelines write it, among columns and rows that are no samples or genes.
 
-use heatweave_formats::{MatrixOptions, Scale, Topic, Track, join, read_table};
+use heatweave_formats::{MatrixOptions, Scale, Topic, Track, TrackKind, join, read_table};
 use heatweave_science::random::stream;
 use rand::RngExt;
 
@@ -131,6 +131,13 @@ fn numbers_that_describe_genes_are_no_samples_under_any_heading() {
             2
         );
     }
+    let german =
+        table(&[identifiers("Kennung"), counts, column("m", mean(0, count))]).replace('.', ",");
+    let described = assert_is(&german, count).dataset.genes.tracks;
+    assert_eq!(
+        [described[0].kind, described[1].kind],
+        [TrackKind::Text, TrackKind::Number]
+    );
     let change = column("Änderung", |gene| 4.0 * uniform(8, gene) - 2.0);
     let statistics = [
         change,

@@ -77,6 +77,48 @@ pub fn matrix(bytes: &[u8], random: &mut Random) -> bool {
     dataset(bytes, &options(random)).map(check).is_ok()
 }
 
+/// As files are opened together: in any archive, with any roles, gathered and with their scale settled.
+pub fn gathered(bytes: &[u8], random: &mut Random) -> bool {
+    let rules = |random: &mut Random| {
+        let pattern = ["#1", "#2", "#3", "*1", "a*"].choose(random).unwrap();
+        let rule = RoleRule {
+            pattern: (*pattern).to_owned(),
+            role: *Role::ALL.choose(random).unwrap(),
+        };
+        Vec::from_iter(random.random_bool(0.2).then_some(rule))
+    };
+    let meaning = MatrixOptions {
+        columns: rules(random),
+        rows: rules(random),
+        ..MatrixOptions::default()
+    };
+    let options = options(random);
+    if let Ok(top) = preview(bytes, &options, &meaning) {
+        assert!(
+            top.rows
+                .iter()
+                .all(|row| row.cells.len() == top.columns.len() && !row.cells.is_empty())
+        );
+    }
+    let mut gathering = Gathering::default();
+    let twice = [bytes; 2].into_iter().take(random.random_range(1..=2));
+    for (number, file) in twice
+        .filter_map(|bytes| members(Box::new(bytes), 0).ok())
+        .flatten()
+        .enumerate()
+    {
+        if let Ok(read) = read_matrix(file.bytes, file.size, &options, &meaning) {
+            gathering.add(number, &file.path, read).unwrap();
+        }
+    }
+    let Ok(Some(Gathered { mut read, .. })) = gathering.finish(None) else {
+        return false;
+    };
+    read.settle_scale(&meaning);
+    assert_whole(&read.dataset);
+    true
+}
+
 pub fn table(bytes: &[u8], random: &mut Random) -> bool {
     let check = |table: Table| {
         assert!(

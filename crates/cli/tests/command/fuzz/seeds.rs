@@ -115,6 +115,45 @@ fn workbook(kind: &str) -> Vec<u8> {
 }
 
 /// Each subject's name, parser and seeds.
+/// Long enough for their values to count as evidence, and an archive.
+fn pipelines() -> Vec<Vec<u8>> {
+    let table = |(top, row): (&str, &str)| {
+        let row = |gene: usize| {
+            row.replace('G', &format!("g{}", gene / 2))
+                .replace('N', &(gene * gene * 37 % 1_000).to_string())
+                .replace('K', &(gene % 2).to_string())
+        };
+        format!(
+            "{top}\n{}\n",
+            (0..14).map(row).collect::<Vec<_>>().join("\n")
+        )
+        .replace(' ', "\t")
+        .into_bytes()
+    };
+    let tables = [
+        (
+            "gene id a1 a2 a1_tpm a2_tpm mean\nAge  5 6 7 8 ",
+            "GK 7N N 1N 0.N 1.N N",
+        ),
+        ("gene sample rep value", "G sK K N.5"),
+        ("N_unmapped 5 5 5", "GK N N 1"),
+        ("Hours 0 1 2 4", "GK N.5 1.N 2.N 0"),
+    ];
+    let archive = packed(
+        &json!({}),
+        &[
+            ("a/quant.sf", "Name,TPM,NumReads\ng,1.5,3"),
+            ("b/quant.sf", "Name,TPM,NumReads\ng,2.5,4"),
+        ],
+    );
+    tables
+        .into_iter()
+        .map(table)
+        .chain([archive])
+        .chain(sketched(&MATRICES))
+        .collect()
+}
+
 pub fn all() -> Vec<(&'static str, Parser, Vec<Vec<u8>>)> {
     let project = Document::new(&Project::default()).text();
     vec![
@@ -124,6 +163,7 @@ pub fn all() -> Vec<(&'static str, Parser, Vec<Vec<u8>>)> {
             parsers::matrix,
             ["xlsx", "xls", "ods"].map(workbook).into(),
         ),
+        ("files together", parsers::gathered, pipelines()),
         ("tables", parsers::table, sketched(&TABLES)),
         ("lists", parsers::lists, sketched(&LISTS)),
         ("items", parsers::items, sketched(&ITEMS)),

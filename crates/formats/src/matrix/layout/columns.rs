@@ -91,7 +91,10 @@ impl Layout {
             .unwrap_or(Decimal::Auto);
         let profile = |&column: &usize| Profile::new(&judged, column, &self.headings[column], mark);
         let profiles = measured.iter().map(profile).collect_vec();
-        let blocks = blocks::find(&profiles, |profile| is_described(profile.heading));
+        let mut blocks = blocks::find(&profiles, |profile| is_described(profile.heading));
+        blocks
+            .others
+            .retain(|(_, evidence)| !meaning.never_asks || *evidence != Evidence::Doubtful);
         self.choose_block(blocks, sheet, meaning.block.as_deref())
     }
 

@@ -19,6 +19,7 @@ impl Layout {
         sheet: &mut Sheet,
         preamble: &Preamble,
         options: &ReadOptions,
+        never_asks: bool,
     ) -> Result<()> {
         let rows = sheet.head().iter().collect_vec();
         let is_stated = preamble.samples.is_some() || preamble.header_is_first;
@@ -28,7 +29,10 @@ impl Layout {
             _ if is_stated => Some(0),
             Some(_) => (!rows[0].has_numbers() || rows[0].get(0) != "N_unmapped").then_some(0),
             None => {
-                let (place, guess) = header::find(&rows, options.header)?;
+                let (place, guess) = match header::find(&rows, options.header) {
+                    Err(_) if never_asks => header::find(&rows, Names::No)?,
+                    found => found?,
+                };
                 self.guesses.extend(guess);
                 place
             }

@@ -52,7 +52,7 @@ impl Layout {
         meaning: &MatrixOptions,
     ) -> Result<Self> {
         let mut layout = Self::default();
-        layout.take_header(sheet, preamble, options)?;
+        layout.take_header(sheet, preamble, options, meaning.never_asks)?;
         let width = layout.headings.len();
         (layout.roles, layout.unproven) = (vec![None; width], vec![false; width]);
         if let Some(samples) = &preamble.samples {
