@@ -1,39 +1,43 @@
 //! The words of a heading or a label, as one kind of evidence about it.
 
-/// In lower case: "osTime2" and "OS.time_2" are both os, time, 2.
+use heatweave_formats::{listed, words};
+use itertools::Itertools;
+
+/// The [`words`], with numbers set apart: "osTime2" and "OS.time_2" are both os, time, 2.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Words(pub Vec<String>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        let mut spaced = String::new();
-        let mut last = ' ';
-        for sign in text.chars() {
-            if last.is_lowercase() && sign.is_uppercase() || last.is_numeric() != sign.is_numeric()
-            {
-                spaced.push(' ');
-            }
-            spaced.push(if sign.is_alphanumeric() { sign } else { ' ' });
-            last = sign;
+        let mut parts = Vec::new();
+        for word in words(text) {
+            let runs = word.chars().chunk_by(|sign| sign.is_numeric());
+            parts.extend(runs.into_iter().map(|(_, run)| String::from_iter(run)));
         }
-        Self(spaced.split_whitespace().map(str::to_lowercase).collect())
+        Self(parts)
     }
 
-    /// Whether any word is [`listed`].
+    /// Whether a word is listed, and is not the start of a name such as LN229 or HL-60.
+    pub fn any_unnumbered(&self, list: &str) -> bool {
+        let is_number = |word: &String| word.starts_with(char::is_numeric);
+        let mut places = self.0.iter().positions(|word| fits(word, list));
+        places.any(|at| !self.0.get(at + 1).is_some_and(is_number))
+    }
+
+    /// Whether any word [`fits`].
     pub fn any(&self, list: &str) -> bool {
-        self.0.iter().any(|word| listed(word, list))
+        self.0.iter().any(|word| fits(word, list))
     }
 
     pub fn all(&self, list: &str) -> bool {
-        self.0.iter().all(|word| listed(word, list))
+        self.0.iter().all(|word| fits(word, list))
     }
 }
 
-/// `list` has spaces between its words, and a star stands for any ending.
-pub fn listed(word: &str, list: &str) -> bool {
-    list.split_whitespace()
-        .any(|other| match other.strip_suffix('*') {
-            Some(start) => word.starts_with(start),
-            None => word == other,
-        })
+/// As [`listed`], where a star stands for any ending.
+pub fn fits(word: &str, list: &str) -> bool {
+    let mut starts = list
+        .split_whitespace()
+        .filter_map(|other| other.strip_suffix('*'));
+    listed(word, list) || starts.any(|start| word.starts_with(start))
 }

@@ -31,6 +31,7 @@ choice! {
         Event("event", "Event", "The column that says whether follow-up ended in the event."),
         EventValue("event-value", "Event value", "What the event column says where the event happened."),
         Patient("patient", "Patient", "The column that tells which rows are one patient."),
+        Endpoint("endpoint", "Endpoint", "Which rows are used, where a patient has one for each endpoint."),
         Sample("sample", "Sample used", "Which of a patient's samples stands for that patient."),
         Treat("treat", "Numbers", "Whether a column's numbers are measurements or name classes."),
 

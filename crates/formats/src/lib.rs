@@ -55,7 +55,7 @@ use sheet::{Line, Lines, Record, Sheet};
 use source::{open_text, read_text};
 pub use table::{Table, read_table};
 pub use track::{Track, TrackKind};
-pub use vocabulary::{heads_names, plain_heading};
+pub use vocabulary::{heads_names, listed, plain_heading, words};
 pub use write::{
     TsvWriter, newick, tsv_cell, write_atr, write_cdt, write_gct, write_gct_1_2, write_gtr,
 };

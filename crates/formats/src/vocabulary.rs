@@ -7,7 +7,7 @@ pub fn plain_heading(heading: &str) -> String {
 }
 
 /// A heading's words in lower case: "LFQ intensity", "est_counts" and "NumReads" have two each.
-pub(crate) fn words(heading: &str) -> Vec<String> {
+pub fn words(heading: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut last = ' ';
     for sign in heading.chars() {
@@ -27,7 +27,7 @@ pub(crate) fn words(heading: &str) -> Vec<String> {
 }
 
 /// Whether a word is one of some that have spaces between them.
-pub(crate) fn listed(word: &str, words: &str) -> bool {
+pub fn listed(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|other| other == word)
 }
 

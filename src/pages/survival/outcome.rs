@@ -45,6 +45,7 @@ pub fn OutcomeSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> im
                 columns.event.clear();
             }
             (columns.time, columns.follow_up) = (time, None);
+            columns.keeps_earlier_readings = false;
             if roster.endpoint(columns).event != before {
                 columns.event_values.clear();
             }
@@ -54,7 +55,10 @@ pub fn OutcomeSettings(page: Setting<SurvivalPage>, roster: Job<Patients>) -> im
     let event = Setting::new(
         move || endpoint.get().event,
         move |event| {
-            columns.update(|columns| (columns.event, columns.event_values) = (event, Vec::new()))
+            columns.update(|columns| {
+                (columns.event, columns.event_values) = (event, Vec::new());
+                columns.keeps_earlier_readings = false;
+            })
         },
     );
     let follow_up = Setting::new(

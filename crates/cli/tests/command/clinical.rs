@@ -15,7 +15,7 @@ fn case(name: &str) -> String {
     format!("{}/tests/cases/survival/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-fn arguments<'a>(table: &'a str, options: &'a str) -> Vec<&'a str> {
+pub fn arguments<'a>(table: &'a str, options: &'a str) -> Vec<&'a str> {
     ["survival", table]
         .into_iter()
         .chain(options.split_whitespace())
@@ -23,7 +23,7 @@ fn arguments<'a>(table: &'a str, options: &'a str) -> Vec<&'a str> {
 }
 
 #[track_caller]
-fn gives(table: &str, options: &str, expected: &[(&str, f64)]) -> Printed {
+pub fn gives(table: &str, options: &str, expected: &[(&str, f64)]) -> Printed {
     let printed = run(&arguments(table, options));
     let (names, values): (Vec<&str>, Vec<f64>) = expected.iter().copied().unzip();
     assert_close(&statistics(&printed, &names), &values, 1e-4);
@@ -31,13 +31,13 @@ fn gives(table: &str, options: &str, expected: &[(&str, f64)]) -> Printed {
 }
 
 #[track_caller]
-fn asks(table: &str, options: &str, answer: &str) {
+pub fn asks(table: &str, options: &str, answer: &str) {
     let refused = refusal(&arguments(table, options));
     assert!(refused.contains(answer), "{refused}");
 }
 
 /// 108 patients in 3 arms and 18 units, a ninth of them of unknown age.
-fn trial() -> String {
+pub fn trial() -> String {
     let patient = |at: usize| {
         let age = if at.is_multiple_of(9) {
             "unknown".to_owned()
@@ -334,8 +334,8 @@ fn an_adjusted_signature_keeps_its_direction() {
     assert_eq!(printed.column("patient")[..2], ["P0", "P1"]);
 }
 
-/// The events that `heatweave run` counts in a project of format 1.
-fn events_in(survival: &Value, table: &str) -> String {
+/// A statistic that `heatweave run` writes for a project of format 1.
+pub fn earlier(statistic: &str, survival: &Value, table: &str) -> String {
     let project = json!({"pages_used": ["survival"], "survival": survival});
     let (saved, out) = (
         File::of(packed(&project, &[("table", table)])),
@@ -345,7 +345,7 @@ fn events_in(survival: &Value, table: &str) -> String {
     let written = fs::read_to_string(out.path().join("survival/statistics.tsv")).unwrap();
     written
         .lines()
-        .find_map(|line| line.strip_prefix("events\t"))
+        .find_map(|line| line.strip_prefix(&format!("{statistic}\t")))
         .unwrap()
         .to_owned()
 }
@@ -354,8 +354,8 @@ fn events_in(survival: &Value, table: &str) -> String {
 fn an_earlier_project_keeps_its_event() {
     let page = |event: &str, value: Value| json!({"table": source("table"), "columns": {"time": "t", "event": event, "event_value": value}});
     let table = "t,status,cens\n1,2,TRUE\n2,1,FALSE\n3,2,FALSE\n4,2,FALSE\n";
-    assert_eq!(events_in(&page("status", "2".into()), table), "3");
-    assert_eq!(events_in(&page("cens", Value::Null), table), "1");
+    assert_eq!(earlier("events", &page("status", "2".into()), table), "3");
+    assert_eq!(earlier("events", &page("cens", Value::Null), table), "1");
 }
 
 #[test]

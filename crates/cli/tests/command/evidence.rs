@@ -40,6 +40,11 @@ fn two_copies_are_normal() {
         refusal(&["paradigm", file.path(), "--copy-number", table.path()])
             .contains("--copy-number-calls copies")
     );
+    let slip = File::table("gene p q r s / A 2 2 -1 4 / B 2 3 1 2");
+    assert!(
+        refusal(&["paradigm", file.path(), "--copy-number", slip.path()])
+            .contains("--copy-number-calls copies")
+    );
     assert_eq!(
         activities(pathway, either, &["--copy-number-calls", "copies"]),
         activities(pathway, "gene p q r / A -1 -1 0 / B -1 0 -1", &[])
@@ -119,6 +124,34 @@ fn levels_are_logged_by_their_shape_and_not_their_size() {
     ] {
         assert_close(&r_squared(File::of(table).path(), &[]), &[0.4826], 1e-4);
     }
+    for heading in [
+        "mRNA LN229,protein LN229",
+        "mRNA_LN,protein_LN",
+        "mRNA log phase,protein log phase",
+        "mRNA HL-60,protein HL-60",
+    ] {
+        let table = edited(heading, &|_, [mrna, protein]| format!("{mrna},{protein}"));
+        assert_close(&r_squared(File::of(table).path(), &[]), &[0.4826], 1e-4);
+    }
+    let beside = |heading: &str| {
+        File::of(edited(heading, &|at, [mrna, protein]| {
+            format!("{mrna},{},{protein}", length(at))
+        }))
+    };
+    for heading in [
+        "RNA count,Protein peptide count,LFQ intensity",
+        "mRNA TPM,protein log2FC,protein iBAQ",
+        "mRNA,protein level in serum,protein level",
+    ] {
+        assert_close(&r_squared(beside(heading).path(), &[]), &[0.4826], 1e-4);
+    }
+    assert!(
+        refusal(&[
+            "abundances",
+            beside("mRNA,Protein peptide count,HeLa").path()
+        ])
+        .contains("--protein HeLa")
+    );
     let unnamed = File::of(edited(
         "Protein residues,mRNA,HeLa",
         &|at, [mrna, protein]| format!("{},{mrna},{protein}", length(at)),

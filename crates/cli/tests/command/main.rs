@@ -1,6 +1,7 @@
 //! The command as a script uses it, which also tests the engine. A module a subject.
 
 mod clinical;
+mod clinical_lookalikes;
 mod cluster;
 mod data;
 mod engine;

@@ -13,9 +13,13 @@ const NONE: &str = "none";
 /// The levels of a gene's two molecules agree better than this across genes; other things need not.
 const LEAST_AGREEMENT: f64 = 0.2;
 const AMOUNT: &str = "copies copy molecules abundance* amount* level* expression concentration conc \
-    count* tpm fpkm rpkm cpm ibaq lfq intensity ppm log ln";
+    count* tpm ntpm fpkm rpkm cpm ibaq lfq intensity ppm log ln";
 const NO_AMOUNT: &str =
     "length len mass weight mw kda id ids score coverage peptides rate rates error sd se";
+/// These may follow the levels, and stand for them only where nothing better does.
+const DERIVED: &str = "fc lfc fold* ratio* change peptide psm* spectr*";
+/// So many pairs of columns are tried, the best headed first.
+const MOST_TRIED: usize = 30;
 
 /// Each is found from the table unless it is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -37,13 +41,18 @@ pub struct AbundanceColumns {
 
 fn is_half_life(column: &Track) -> bool {
     let plain = plain_heading(&column.name);
-    plain.contains("half") || plain.contains("t12") || Words::of(&column.name).any("hl")
+    plain.contains("half") || plain.contains("t12") || Words::of(&column.name).any_unnumbered("hl")
 }
 
 fn names_molecule(column: &Track, molecule: usize) -> bool {
     let words = Words::of(&column.name);
     plain_heading(&column.name).contains(["rna", "prot"][molecule])
-        || words.any(["transcript tpm fpkm rpkm cpm", "ibaq lfq intensity ppm"][molecule])
+        || words.any(
+            [
+                "transcript tpm ntpm fpkm rpkm cpm",
+                "ibaq lfq intensity ppm",
+            ][molecule],
+        )
 }
 
 /// Whether a heading says that its column is a level, beyond naming a molecule.
@@ -94,26 +103,56 @@ impl AbundanceColumns {
             stated(&self.mrna, topics[0])?,
             stated(&self.protein, topics[1])?,
         ];
-        let likely = [0, 1].map(|molecule| {
+        // Two columns of numbers leave no room for half-lives.
+        let is_half_life = |column: &Track| numeric.len() > 2 && is_half_life(column);
+        let may_be_level =
+            |column: &Track| !is_half_life(column) && !Words::of(&column.name).any(NO_AMOUNT);
+        let headed = [0, 1].map(|molecule| {
             let suits = |column: &&Track| {
                 names_molecule(column, molecule)
-                    && !is_half_life(column)
-                    && !Words::of(&column.name).any(NO_AMOUNT)
+                    && may_be_level(column)
                     && given[1 - molecule].is_none_or(|other| other.name != column.name)
             };
-            let is_mean = |column: &Track| Words::of(&column.name).any("mean average avg median");
-            let best = numeric
-                .iter()
-                .copied()
-                .filter(suits)
-                .min_by_key(|column| (!names_level(column), !is_mean(column)));
-            given[molecule].or(best)
+            let rank = |column: &&Track| {
+                let words = Words::of(&column.name);
+                (
+                    words.any(DERIVED),
+                    !names_level(column),
+                    !words.any("mean average avg median"),
+                )
+            };
+            match given[molecule] {
+                Some(column) => vec![column],
+                None => numeric
+                    .iter()
+                    .copied()
+                    .filter(suits)
+                    .sorted_by_key(rank)
+                    .collect(),
+            }
         });
         let agree = |a: &Track, b: &Track| match (numbers(table, a), numbers(table, b)) {
             (Ok(Some(a)), Ok(Some(b))) => {
                 a != b && Agreement::of(&a, &b).spearman > LEAST_AGREEMENT
             }
             _ => false,
+        };
+        let pairs = headed[0].iter().cartesian_product(&headed[1]);
+        let agreeing = pairs.take(MOST_TRIED).find(|(a, b)| agree(a, b));
+        let likely = match agreeing {
+            Some((&mrna, &protein)) => [Some(mrna), Some(protein)],
+            None => headed.each_ref().map(|columns| columns.first().copied()),
+        };
+        // A column that no heading marks, and that does rise with the other molecule.
+        let has_rival = |other: &Track| {
+            let is_unmarked = |column: &&&Track| {
+                may_be_level(column) && !(0..2).any(|molecule| names_molecule(column, molecule))
+            };
+            numeric
+                .iter()
+                .filter(is_unmarked)
+                .take(MOST_TRIED)
+                .any(|column| agree(column, other))
         };
         let level = |molecule: usize| {
             let question = || {
@@ -126,9 +165,9 @@ impl AbundanceColumns {
             let reason = match likely[1 - molecule] {
                 _ if given[molecule].is_some() => None,
                 Some(other) if other.name == column.name => return Err(question()),
-                _ if names_level(column) => Some("By its heading."),
-                Some(other) if !agree(column, other) => return Err(question()),
-                _ => Some("By its heading, and it rises with the other."),
+                _ if agreeing.is_some() => Some("By its heading, and it rises with the other."),
+                Some(other) if !names_level(column) || has_rival(other) => return Err(question()),
+                _ => Some("By its heading."),
             };
             context.guess(
                 source,

@@ -60,8 +60,12 @@ impl Callings {
                 Candidate::new(Calling::Copies.id(), "Copies: 2 is normal"),
                 Candidate::new(Calling::Sign.id(), "Gains: 0 is normal"),
             ];
-            let question =
-                "Are these numbers of copies, or gains above the normal as GISTIC gives them?";
+            let mut question =
+                "Are these numbers of copies, or gains above the normal as GISTIC gives them?"
+                    .to_owned();
+            if values.iter().any(|&value| value < 0.0) {
+                question += " Most look like copies, but not the negative ones. As copies those count as losses, so empty any that mean “not measured”.";
+            }
             return Err(Error::question(
                 source,
                 Guess::question(topic, candidates, question),

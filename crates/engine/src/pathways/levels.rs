@@ -54,12 +54,10 @@ fn infer(values: &[f32], heading: &str) -> Option<(LevelScale, String)> {
     let named = match next.map(String::as_str) {
         Some("2") => Some(LevelScale::Log2),
         Some("10") => Some(LevelScale::Log10),
-        _ if words.any("ln") => Some(LevelScale::Ln),
+        Some("phase") => None,
+        _ if words.any_unnumbered("ln") => Some(LevelScale::Ln),
         _ => words.any("log logged").then_some(LevelScale::Logged),
     };
-    if let Some(scale) = named {
-        return Some((scale, "The heading says so.".to_owned()));
-    }
     let present = values
         .iter()
         .filter(|value| !value.is_nan())
@@ -93,17 +91,21 @@ fn infer(values: &[f32], heading: &str) -> Option<(LevelScale, String)> {
     if 20 * large >= positive.len().max(1) && 3 * negative.len() <= present.len() {
         return amounts(format!("{up_to}, as no logarithm does."));
     }
+    let logs = positive.iter().map(|value| value.ln()).collect_vec();
+    let (tail, log_tail) = (skewness(&positive), skewness(&logs));
+    let has_long_tail = tail > 1.0 && 2.0 * log_tail.abs() < tail;
+    let may_be_amounts = tail > 0.5 && log_tail.abs() < tail && highest > 10.0 * lowest;
+    let is_headed = words.any("copies copy molecules tpm ntpm fpkm rpkm cpm ppm count*");
+    let is_wide = highest > LARGEST_LOG_COUNT && highest > 10.0 * lowest;
+    // LN may be a lymph node, so a heading counts only where the values allow it.
+    if let Some(scale) = named.filter(|_| !(has_long_tail && is_wide)) {
+        return Some((scale, "The heading says so.".to_owned()));
+    }
     if 20 * negative.len() > present.len()
         && (!negative.iter().all_equal() || highest < LARGEST_LOG_COUNT)
     {
         return logged("Many are negative.".to_owned());
     }
-    let logs = positive.iter().map(|value| value.ln()).collect_vec();
-    let (tail, log_tail) = (skewness(&positive), skewness(&logs));
-    let has_long_tail = tail > 1.0 && 2.0 * log_tail.abs() < tail;
-    let may_be_amounts = tail > 0.5 && log_tail.abs() < tail && highest > 10.0 * lowest;
-    let is_headed = words.any("copies copy molecules tpm fpkm rpkm cpm ppm count*");
-    let is_wide = highest > LARGEST_LOG_COUNT && highest > 10.0 * lowest;
     match (has_long_tail, is_wide) {
         (true, true) => amounts("They have a long tail, which logging evens out.".to_owned()),
         (false, false) if large == 0 && !may_be_amounts => {

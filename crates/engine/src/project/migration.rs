@@ -33,13 +33,19 @@ fn survival(project: &mut Value) {
         .filter(|file| file["file"].is_string())
         .cloned()
         .collect();
+    let was_used = project["pages_used"]
+        .as_array()
+        .is_some_and(|pages| pages.contains(&"survival".into()));
     let Some(page) = project.get_mut("survival").and_then(Value::as_object_mut) else {
         return;
     };
     page.insert("described".to_owned(), files);
-    let Some(columns) = page.get_mut("columns").and_then(Value::as_object_mut) else {
+    let columns = page.entry("columns").or_insert(serde_json::json!({}));
+    let Some(columns) = columns.as_object_mut() else {
         return;
     };
+    // What would now be asked depends on the table's values, which are not at hand here.
+    columns.insert("keeps_earlier_readings".to_owned(), was_used.into());
     // These headings now ask. A notice used to say that 1 was read as the event.
     let heading = columns
         .get("event")

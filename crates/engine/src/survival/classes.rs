@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{enrolment::Enrolled, patients::is_numeric};
 use crate::{
-    Context, Result,
+    Context, Error, Result,
     cluster::Labelling,
-    heading::{Words, listed},
+    heading::{Words, fits},
 };
 
 /// So few different numbers make groups as they stand.
@@ -156,6 +156,37 @@ impl Enrolled {
         Ok(())
     }
 
+    /// `factors` are those of the `covariates` that have classes.
+    pub fn check_references(
+        &self,
+        references: &[String],
+        groups: &Classes,
+        factors: &[Classes],
+        covariates: &[String],
+    ) -> Result<()> {
+        for reference in references {
+            let is_of = |factor: &Classes| factor.position(reference, false).is_some();
+            if groups.position(reference, true).is_some() || factors.iter().any(is_of) {
+                continue;
+            }
+            let column = reference.split_once('=').map_or("", |(column, _)| column);
+            let is_measured = covariates.iter().any(|name| name == column)
+                && factors.iter().all(|factor| factor.subject != column)
+                && self.roster.column(column).is_ok_and(is_numeric);
+            return Err(Error::invalid(match is_measured {
+                true => format!(
+                    "{column} is taken as a measurement, which has no reference. To make classes of it, say so in the settings or with --treat {column}=classes."
+                ),
+                false => format!(
+                    "The reference {} is none of the groups compared ({}), and no class of a covariate.",
+                    quoted(reference),
+                    some_names(&groups.levels)
+                ),
+            }));
+        }
+        Ok(())
+    }
+
     /// `few` is what a handful of different numbers are taken for.
     fn treatment(&self, column: &Track, few: Treatment, context: &Context) -> Result<Treatment> {
         let mut stated = self
@@ -180,27 +211,29 @@ impl Enrolled {
         let is_headed = Words::of(name)
             .0
             .last()
-            .is_some_and(|word| listed(word, LABELS));
+            .is_some_and(|word| fits(word, LABELS));
         if levels.len() <= MOST_CODES
             && (few == Treatment::Classes || levels.len() <= 2 || !is_headed)
         {
             return Ok(few);
         }
+        if could_be_codes && is_headed && self.keeps_earlier_readings {
+            context.notice(format!("The numbers in {name} are taken as a measurement, as when the project was saved. If they name classes, say so in the settings."));
+            return Ok(Treatment::Measurement);
+        }
         if could_be_codes && is_headed {
             context.notice(format!("The numbers in {name} are taken as the names of classes. If they are measurements, say so in the settings or with --treat."));
             return Ok(Treatment::Classes);
         }
-        if column.kind == TrackKind::Factor {
+        // A slip such as ">89" also makes a factor of a column, and is to be reported.
+        if column.kind == TrackKind::Factor && column.numbers().is_some() {
             return Ok(Treatment::Classes);
         }
         let is_numbering = levels
             .iter()
             .zip(1..)
             .all(|(level, number): (_, u64)| level.parse() == Ok(number));
-        if could_be_codes
-            && is_numbering
-            && !Words::of(name).any("age years months days size score count")
-        {
+        if could_be_codes && is_numbering && !heads_quantity(name) && !self.keeps_earlier_readings {
             let candidates = Treatment::ALL.iter().map(|treatment| {
                 Candidate::new(qualified(name, treatment.id()), treatment.label())
             });
@@ -290,6 +323,17 @@ impl Enrolled {
         };
         Ok((vec![term], None))
     }
+}
+
+/// A plural, such as "nodes" or "cycles", counts things.
+fn heads_quantity(heading: &str) -> bool {
+    let words = Words::of(heading);
+    let is_plural = |word: &String| {
+        word.strip_suffix('s').is_some_and(|one| {
+            one.len() > 2 && !one.ends_with(['s', 'u', 'i']) && !fits(one, LABELS)
+        })
+    };
+    words.any("age size score count n num total") || words.0.iter().any(is_plural)
 }
 
 /// A column without the values of those who are not in the cohort.

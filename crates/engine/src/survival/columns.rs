@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 /// In place of a column's name: there is no such column, and none is to be looked for.
 pub const NONE: &str = "none";
 
+/// The reason for a reading that is kept where a new table would be asked about.
+pub(super) const AS_SAVED: &str = "As when the project was saved.";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub struct Columns {
@@ -34,6 +37,9 @@ pub struct Columns {
     /// Rows with one value here are one patient; "none" makes each row a patient
     #[arg(long, value_name = "COLUMN")]
     pub patient: Option<String>,
+    /// The rows to use, where a patient has one for each endpoint; or "none" [default: overall survival]
+    #[arg(long, value_name = "COLUMN=VALUE")]
+    pub endpoint: Option<String>,
     /// Which of a patient's samples to use, or "first" [default: the tumour]
     #[arg(long, value_name = "COLUMN=VALUE")]
     pub sample: Option<String>,
@@ -43,6 +49,9 @@ pub struct Columns {
     /// Compare patients only within the classes of this column
     #[arg(long, value_name = "COLUMN")]
     pub stratify: Option<String>,
+    /// Set in a project of format 1: a doubt keeps the reading of that time, and is only pointed out.
+    #[arg(skip)]
+    pub keeps_earlier_readings: bool,
 }
 
 impl Columns {
@@ -53,11 +62,12 @@ impl Columns {
         };
         let values = (!self.event_values.is_empty()).then(|| self.event_values.iter().join(" or "));
         format!(
-            "Times were taken from {}{}, and events from {}{}.{}{}{}",
+            "Times were taken from {}{}, and events from {}{}.{}{}{}{}",
             self.time,
             part(", or else ", &self.follow_up, ""),
             self.event,
             part(" = ", &values, ""),
+            part(" Only the rows with ", &self.endpoint, " were used."),
             part(
                 " Rows with the same ",
                 &self.patient,

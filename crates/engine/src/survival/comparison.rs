@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use heatweave_formats::quoted;
 use heatweave_science::{
     Choice, require,
     summary::Line,
@@ -8,7 +7,6 @@ use heatweave_science::{
         Band, Cohort, LogRank, RandomSets, SignatureSettings, cox, kaplan_meier, log_rank,
         split_at_median,
     },
-    text::some_names,
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -85,6 +83,7 @@ impl Survival {
         Enrolment {
             patients: self.patients.clone(),
             columns: self.columns.clone(),
+            group: self.group.clone(),
         }
     }
 
@@ -118,13 +117,12 @@ impl Survival {
         if let Some((clustering, clusters)) = &self.clusters {
             let labels = context.get(clustering).await?.labels(*clusters);
             let samples = self.enrolment().samples(context).await?;
-            let members = samples
-                .into_iter()
-                .map(|sample| labels[sample?])
-                .collect_vec();
+            let members = samples.iter().map(|&sample| labels[sample?]).collect_vec();
             roster.notice(
                 "Left out, being in no cluster",
-                cohort.only(|row| members[row].is_none()).positions(),
+                cohort
+                    .only(|row| samples[row].is_some() && members[row].is_none())
+                    .positions(),
                 context,
             );
             let names = (0..=labels.iter().flatten().copied().max().unwrap_or(0))
@@ -165,9 +163,10 @@ impl Survival {
                 .row(rows[0])
                 .to_vec();
             members = split_at_median(cohort, &scores);
+            let is_lacking = |row: usize| scores[row].is_nan() && !tests.unmeasured.contains(&row);
             roster.notice(
                 &format!("Left out, lacking {subject}"),
-                cohort.only(|row| scores[row].is_nan()).positions(),
+                cohort.only(is_lacking).positions(),
                 context,
             );
         }
@@ -253,15 +252,7 @@ impl Survival {
             terms.extend(own);
             factors.extend(factor);
         }
-        for reference in references {
-            let is_of = |factor: &Classes| factor.position(reference, false).is_some();
-            require!(
-                classes.position(reference, true).is_some() || factors.iter().any(is_of),
-                "The reference {} is none of the groups compared ({}), and no class of a covariate.",
-                quoted(reference),
-                some_names(&classes.levels)
-            );
-        }
+        enrolled.check_references(references, &classes, &factors, &self.covariates)?;
         let levels = [all]
             .into_iter()
             .chain(factors)

@@ -3,14 +3,42 @@
 
 use std::cmp::Reverse;
 
-use heatweave_formats::{Candidate, Guess, Topic, Track};
+use heatweave_formats::{Candidate, Guess, Topic, Track, plain_heading};
 use itertools::Itertools;
 
 use super::{
     Columns, NONE, Roster,
-    pairing::{Heading, Merit, are_equivalent, could_be_event, could_be_time, is_flag, merit},
+    columns::AS_SAVED,
+    pairing::{
+        Heading, Merit, are_equivalent, could_be_event, could_be_time, is_flag, is_readable, merit,
+    },
 };
 use crate::heading::Words;
+
+/// How format 1 found the time and the event: by the first of these that a heading contains.
+const EARLIER_HEADINGS: [&str; 2] = [
+    "daystodeath ostime osmonths osdays survivaltime time months days followup",
+    "vitalstatus osstatus event status died dead cens",
+];
+
+/// Answers a question about a column as format 1 did.
+fn as_earlier(guess: Guess, parts: &str) -> Guess {
+    let headed = parts.split_whitespace().find_map(|part| {
+        let mut names = guess.candidates.iter().map(|candidate| &candidate.value);
+        names
+            .find(|name| plain_heading(name).contains(part))
+            .cloned()
+    });
+    match headed.filter(|_| guess.chosen().is_none()) {
+        Some(name) => Guess::decided(
+            guess.topic,
+            guess.candidates,
+            &name,
+            Some(AS_SAVED.to_owned()),
+        ),
+        None => guess,
+    }
+}
 
 /// The columns of an endpoint, as far as they are known.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,7 +125,10 @@ impl Roster {
         let (mut chosen, mut guesses) = (given, Vec::new());
         for (role, topic) in [Topic::Time, Topic::Event].into_iter().enumerate() {
             if given[role].is_none() {
-                let guess = self.guess_column(role, topic, &pairs, given[1 - role]);
+                let mut guess = self.guess_column(role, topic, &pairs, given[1 - role]);
+                if stated.keeps_earlier_readings {
+                    guess = as_earlier(guess, EARLIER_HEADINGS[role]);
+                }
                 chosen[role] = guess
                     .chosen()
                     .and_then(|chosen| self.column(&chosen.value).ok());
@@ -107,6 +138,7 @@ impl Roster {
         let mut follow_up = stated.follow_up.clone();
         if let ([Some(time), Some(event)], None) = (chosen, &follow_up)
             && let Some(guess) = self.guess_follow_up(time, event)
+            && (guess.chosen().is_some() || !stated.keeps_earlier_readings)
         {
             follow_up = guess.chosen().map(|chosen| chosen.value.clone());
             guesses.push(guess);
@@ -147,7 +179,13 @@ impl Roster {
                 .columns
                 .iter()
                 .filter(|column| other.is_none_or(|other| other.name != column.name));
-            let likely = columns.clone().filter(|column| suits(column)).collect_vec();
+            let varies = |column: &&Track| column.spellings().nth(1).is_some();
+            let likely = columns.clone().filter(|column| suits(column));
+            let likely = likely.min_set_by_key(|column| !varies(column) && !is_readable(column));
+            let likely = likely
+                .into_iter()
+                .sorted_by_key(|column| !is_flag(column))
+                .collect_vec();
             let timed = likely
                 .iter()
                 .filter(|column| likely.len() == 1 || Heading::of(column).names_time());

@@ -19,6 +19,8 @@ use crate::{Context, Result, Stage};
 pub(super) struct Enrolment {
     pub patients: Patients,
     pub columns: Columns,
+    /// The column whose classes are compared, and so are not patients.
+    pub group: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -35,6 +37,7 @@ pub(super) struct Enrolled {
     pub cohort: Cohort,
     pub strata: Option<Classes>,
     pub treatments: Vec<String>,
+    pub keeps_earlier_readings: bool,
 }
 
 impl Enrolment {
@@ -77,19 +80,24 @@ impl Stage for Enrolment {
                 .filter(|(time, _)| time.is_nan())
                 .for_each(|(time, other)| *time = other);
         }
-        let events = events::read(&given, given.column(&event)?, &columns.event_values)?;
+        let events = events::read(&given, given.column(&event)?, columns, context)?;
         let outcome =
             |(time, event): (f64, Option<bool>)| Some((time, event.filter(|_| !time.is_nan())?));
-        let outcomes: Vec<Outcome> = times.into_iter().zip(events).map(outcome).collect();
+        let mut outcomes: Vec<Outcome> = times.into_iter().zip(events).map(outcome).collect();
 
-        let spared = [&*time, &*event, follow_up.as_deref().unwrap_or_default()];
-        let identity = identity::identify(
-            &given,
-            columns.patient.as_deref(),
-            &outcomes,
-            &spared,
-            context,
-        )?;
+        let spared = [
+            Some(&time),
+            Some(&event),
+            follow_up.as_ref(),
+            self.group.as_ref(),
+            columns.stratify.as_ref(),
+        ];
+        let spared = spared
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .collect_vec();
+        let identity = identity::identify(&given, columns, &mut outcomes, &spared, context)?;
         let (roster, merged, rows) = match identity {
             Some(identity) => {
                 let (roster, merged) = merge(&given, &identity, columns.sample.as_deref());
@@ -121,6 +129,7 @@ impl Stage for Enrolment {
             cohort,
             strata: None,
             treatments: columns.treatments.clone(),
+            keeps_earlier_readings: columns.keeps_earlier_readings,
         };
         enrolled.check_treatments()?;
         if let Some(column) = &columns.stratify {

@@ -1,17 +1,18 @@
 //! Whether each patient's follow-up ended in the event, however the table spells it.
 
-use heatweave_formats::{Candidate, Guess, Topic, Track, plain_heading, quoted};
+use heatweave_formats::{Candidate, Guess, Topic, Track, is_number, plain_heading, quoted};
 use heatweave_science::{require, text::some_names};
 use itertools::Itertools;
 
-use super::{Roster, patients::means_missing};
+use super::{Columns, Roster, columns::AS_SAVED, patients::means_missing};
 use crate::{
-    Error, Result,
-    heading::{Words, listed},
+    Context, Error, Result,
+    heading::{Words, fits},
 };
 
 const EVENT: &str = "dead died death deceased dod event observed relapse relapsed recurred \
     recurrence progressed progression metastasis failure";
+const DEATH: &str = "dead died death deceased dod";
 const CENSORED: &str = "alive living censored censor cens noevent norelapse norecurrence \
     diseasefree ned";
 const YES: &str = "true t yes y wahr vrai ja oui";
@@ -21,13 +22,26 @@ pub(super) const MOST_CODES: usize = 8;
 
 fn one_of(value: &str, yes: &str, no: &str) -> Option<bool> {
     let plain = plain_heading(value);
-    (listed(&plain, yes) || listed(&plain, no)).then(|| listed(&plain, yes))
+    (fits(&plain, yes) || fits(&plain, no)).then(|| fits(&plain, yes))
 }
 
 /// What a value says by itself, under any heading. Also reads cBioPortal's "1:DECEASED".
 pub(super) fn outcome(value: &str) -> Option<bool> {
     let (code, words) = value.split_once(':').unwrap_or(("", value));
-    one_of(words, EVENT, CENSORED).or_else(|| flag(code))
+    one_of(words, EVENT, CENSORED).or_else(|| {
+        let words = Words::of(words);
+        // "0:Not Recurred" and "0:Died of other causes" are as their numbers say.
+        let is_plain = words.any(EVENT) != words.any(CENSORED)
+            && !words.any("no not non never without with free other unrelated");
+        flag(code).map(|code| if is_plain { words.any(EVENT) } else { code })
+    })
+}
+
+/// Whether a heading is about a fixed moment, as os_5yr and death_30d are.
+pub(super) fn is_landmark(heading: &Words) -> bool {
+    heading.0.iter().tuple_windows().any(|(number, unit)| {
+        number.starts_with(char::is_numeric) && fits(unit, "d day* m mo month* y yr* year*")
+    })
 }
 
 /// A yes or a no, whose meaning depends on the heading.
@@ -39,15 +53,24 @@ pub(super) fn flag(value: &str) -> Option<bool> {
 }
 
 /// Whether a yes under this heading may well mean that there was no event.
-pub(super) fn may_mean_censoring(heading: &str) -> bool {
-    let (words, plain) = (Words::of(heading), plain_heading(heading));
-    let is_neutral =
-        words.any("status stat event* death died dead") && !plain.contains("eventfree");
+pub(super) fn may_mean_censoring(column: &Track) -> bool {
+    let (words, plain) = (Words::of(&column.name), plain_heading(&column.name));
+    // A status of 1 is the event by custom, but a yes answers the heading: "disease free? yes".
+    let is_coded = column
+        .spellings()
+        .all(|value| is_number(value) || means_missing(value));
+    let is_neutral = (words.any("event* death died dead") || is_coded && words.any("status stat"))
+        && !plain.contains("eventfree");
     let has = |parts: &[&str]| parts.iter().any(|part| plain.contains(part));
     has(&[
         "cens", "cnsr", "zens", "alive", "living", "survived", "survivor",
-    ]) || words.any("no not non lost ltfu")
+    ]) || words.any("no not non lost ltfu ongoing continuing remission")
         || has(&["surviv", "free"]) && !is_neutral
+        || is_landmark(&words) && words.any("os dss css rfs dfs efs pfs") && !is_neutral
+}
+
+pub(super) fn usual(value: &str) -> Option<bool> {
+    outcome(value).or_else(|| flag(value))
 }
 
 fn is_same(a: &str, b: &str) -> bool {
@@ -56,24 +79,52 @@ fn is_same(a: &str, b: &str) -> bool {
         || flag(a).is_some_and(|a| flag(b) == Some(a))
 }
 
-/// Each row's event. `stated` has the values that stand for it, where the user has said so.
+/// Each row's event.
 pub(super) fn read(
     roster: &Roster,
     column: &Track,
-    stated: &[String],
+    columns: &Columns,
+    context: &Context,
 ) -> Result<Vec<Option<bool>>> {
     let codes = column
         .spellings()
         .filter(|value| !means_missing(value))
         .collect_vec();
     let is_code = |value: &str| codes.iter().any(|code| is_same(code, value));
-    let stated = stated.iter().flat_map(|value| match is_code(value) {
-        true => vec![value.as_str()],
-        false => value.split(',').map(str::trim).collect(),
-    });
+    let stated = columns
+        .event_values
+        .iter()
+        .flat_map(|value| match is_code(value) {
+            true => vec![value.as_str()],
+            false => value.split(',').map(str::trim).collect(),
+        });
     let stated = stated.collect_vec();
     if stated.is_empty() {
-        ask_unless_plain(roster, column, &codes)?;
+        match doubt(roster, column, &codes)? {
+            Some(doubt)
+                if columns.keeps_earlier_readings
+                    && codes.iter().all(|value| usual(value).is_some()) =>
+            {
+                let events = codes.iter().filter(|value| usual(value) == Some(true));
+                let reason = Some(format!("{AS_SAVED} {doubt}"));
+                let guess = Guess::decided(
+                    Topic::EventValue,
+                    candidates(column),
+                    &events.sorted().join(","),
+                    reason,
+                );
+                context.guess(&roster.source, guess);
+            }
+            Some(doubt) => {
+                let question = format!("{doubt} Which value means that the event happened?");
+                return Err(roster.ask(Guess::question(
+                    Topic::EventValue,
+                    candidates(column),
+                    question,
+                )));
+            }
+            None => {}
+        }
     }
     for value in &stated {
         require!(
@@ -86,23 +137,36 @@ pub(super) fn read(
     }
     let read = |value: &String| match &stated[..] {
         _ if value.is_empty() || means_missing(value) => None,
-        [] => outcome(value).or_else(|| flag(value)),
+        [] => usual(value),
         stated => Some(stated.iter().any(|event| is_same(value, event))),
     };
     Ok(column.values.iter().map(read).collect())
 }
 
-fn ask_unless_plain(roster: &Roster, column: &Track, codes: &[&String]) -> Result<()> {
-    const WHICH: &str = "Which value means that the event happened?";
+/// Why the usual reading of a column may be wrong, if it may.
+fn doubt(roster: &Roster, column: &Track, codes: &[&String]) -> Result<Option<String>> {
     let name = &column.name;
-    let strange = codes
+    let strange = codes.iter().find(|value| usual(value).is_none());
+    // A number before the word, as in "1:Recurred", has settled that it counts.
+    let events = codes
         .iter()
-        .find(|value| outcome(value).or_else(|| flag(value)).is_none());
+        .filter(|value| one_of(value, EVENT, "") == Some(true));
+    let (deaths, others): (Vec<&&String>, Vec<_>) =
+        events.partition(|value| Words::of(value).any(DEATH));
     let doubt = match strange {
-        None if may_mean_censoring(name) && codes.iter().any(|value| outcome(value).is_none()) => {
+        None if may_mean_censoring(column)
+            && codes.iter().any(|value| outcome(value).is_none()) =>
+        {
             format!("A column called {name} may mark the censored patients, not the events.")
         }
-        None => return Ok(()),
+        None => match (deaths.first(), others.first()) {
+            (Some(death), Some(other)) => format!(
+                "The column {name} has both {} and {}.",
+                quoted(death),
+                quoted(other)
+            ),
+            _ => return Ok(None),
+        },
         Some(_)
             if codes
                 .iter()
@@ -128,6 +192,10 @@ fn ask_unless_plain(roster: &Roster, column: &Track, codes: &[&String]) -> Resul
             doubt
         }
     };
+    Ok(Some(doubt))
+}
+
+fn candidates(column: &Track) -> Vec<Candidate> {
     let mut values = column.levels().0;
     values.retain(|value| !means_missing(value));
     let mut candidates = values
@@ -135,7 +203,7 @@ fn ask_unless_plain(roster: &Roster, column: &Track, codes: &[&String]) -> Resul
         .map(|value| Candidate::named(value))
         .collect_vec();
     // Competing causes: everything but the one code for censoring.
-    let is_censoring = |value: &String| outcome(value).or_else(|| flag(value)) == Some(false);
+    let is_censoring = |value: &String| usual(value) == Some(false);
     let causes = values
         .iter()
         .filter(|value| !is_censoring(value))
@@ -147,9 +215,5 @@ fn ask_unless_plain(roster: &Roster, column: &Track, codes: &[&String]) -> Resul
             causes.iter().join(" or "),
         ));
     }
-    Err(roster.ask(Guess::question(
-        Topic::EventValue,
-        candidates,
-        format!("{doubt} {WHICH}"),
-    )))
+    candidates
 }

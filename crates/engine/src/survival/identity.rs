@@ -7,7 +7,9 @@ use heatweave_science::text::{count, counted};
 use itertools::Itertools;
 
 use super::{
-    NONE, Roster,
+    Columns, NONE, Roster,
+    columns::AS_SAVED,
+    endpoint_rows,
     tumour::{self, Barcode},
 };
 use crate::{Context, Result, heading::Words};
@@ -28,6 +30,13 @@ pub(super) fn heads_patients(heading: &str) -> bool {
         && words.all(&format!(
             "{PEOPLE} id no nr num number name code barcode uuid bcr submitter cases identifier"
         ))
+}
+
+/// Whether a column gives each row a person or an animal of its own.
+fn names_individuals(column: &Track) -> bool {
+    let is_headed = heads_patients(&column.name) || Words::of(&column.name).any("mouse rat animal");
+    let patient = |value: &String| tumour::patient_of(value).unwrap_or_else(|| value.clone());
+    is_headed && column.values.iter().map(patient).all_unique()
 }
 
 fn heads_ids(heading: &str) -> bool {
@@ -75,10 +84,31 @@ impl Identity {
     }
 
     /// Of the patients who have an outcome on several rows: those with one outcome, and the others.
-    fn repeats(&self, outcomes: &[Outcome]) -> (Vec<&Vec<usize>>, Vec<&Vec<usize>>) {
+    pub fn repeats(&self, outcomes: &[Outcome]) -> (Vec<&Vec<usize>>, Vec<&Vec<usize>>) {
         let known = |rows: &[usize]| rows.iter().filter_map(|&row| outcomes[row]).collect_vec();
         let repeated = self.rows.iter().filter(|rows| known(rows).len() > 1);
         repeated.partition(|rows| known(rows).iter().all_equal())
+    }
+
+    /// Rows of one patient have one outcome, as rows that share a mere class do not. But all who
+    /// outlive a study share an outcome too, which shows nothing.
+    fn is_borne_out(&self, outcomes: &[Outcome]) -> bool {
+        let end = outcomes
+            .iter()
+            .flatten()
+            .map(|outcome| outcome.0)
+            .fold(0.0, f64::max);
+        let (agreeing, differing) = self.repeats(outcomes);
+        let shared = agreeing
+            .iter()
+            .filter_map(|rows| rows.iter().find_map(|&row| outcomes[row]));
+        let telling = shared
+            .filter(|&outcome| outcome != (end, false))
+            .collect_vec();
+        let different = telling
+            .iter()
+            .unique_by(|(time, event)| (time.to_bits(), *event));
+        telling.len() > 4 * differing.len() && different.count() > 2
     }
 
     fn is_named(&self) -> bool {
@@ -91,12 +121,12 @@ impl Identity {
     }
 }
 
-/// The column by which several rows are one patient, if there is one. `spared` names the columns of
-/// the endpoint.
+/// The column by which several rows are one patient, if there is one. `spared` names the columns that
+/// have another part. Rows of an endpoint that is not studied lose their outcomes.
 pub(super) fn identify(
     roster: &Roster,
-    stated: Option<&str>,
-    outcomes: &[Outcome],
+    stated: &Columns,
+    outcomes: &mut [Outcome],
     spared: &[&str],
     context: &Context,
 ) -> Result<Option<Identity>> {
@@ -108,7 +138,7 @@ pub(super) fn identify(
         .then(|| Track::new(SAMPLE_NAME, roster.ids.clone()));
     // Days and months repeat together, so numbers must stand first or be headed as names.
     let may_name = |(at, column): &(usize, &Track)| {
-        !spared.contains(&&*column.name)
+        (!spared.contains(&&*column.name) || heads_patients(&column.name))
             && (*at == 0 && samples.is_none()
                 || heads_ids(&column.name)
                 || column.numbers().is_none())
@@ -127,10 +157,9 @@ pub(super) fn identify(
         .cloned()
         .map(Identity::of)
         .filter(|identity| identity.rows.len() < rows);
-    // Rows of one patient have one outcome, as rows that share a mere class do not.
+    let are_individuals = roster.table.columns.iter().any(names_individuals);
     let is_plausible = |identity: &Identity| {
-        let (agreeing, differing) = identity.repeats(outcomes);
-        identity.is_named() || agreeing.len() > (4 * differing.len()).max(2)
+        identity.is_named() || !are_individuals && identity.is_borne_out(outcomes)
     };
     let plausible = repeating.filter(is_plausible).sorted_by_key(|identity| {
         let length = identity.column.spellings().next().map_or(0, String::len);
@@ -155,20 +184,34 @@ pub(super) fn identify(
             Guess::decided(Topic::Patient, candidates, value, reason),
         )
     };
-    if let Some(name) = stated {
+    let is_dataset = samples.is_some();
+    let mut best = match stated.patient.as_deref() {
+        None => (!plausible.is_empty()).then(|| plausible.swap_remove(0)),
+        Some(NONE) => None,
+        Some(name) => Some(Identity::of(
+            match samples.filter(|samples| samples.name == name) {
+                Some(samples) => samples,
+                None => roster.column(name)?.clone(),
+            },
+        )),
+    };
+    endpoint_rows::keep_one(roster, stated, best.as_mut(), outcomes, spared, context)?;
+    if let Some(name) = &stated.patient {
         show(name, None);
-        return Ok(match samples.filter(|samples| samples.name == name) {
-            _ if name == NONE => None,
-            Some(samples) => Some(Identity::of(samples)),
-            None => Some(Identity::of(roster.column(name)?.clone())),
-        });
+        return Ok(best);
     }
-    if plausible.is_empty() {
+    let Some(best) = best else {
         return Ok(None);
-    }
-    let best = plausible.swap_remove(0);
+    };
     let name = &best.column.name;
     if let Some(rows) = best.repeats(outcomes).1.first() {
+        if stated.keeps_earlier_readings {
+            show(
+                NONE,
+                Some(format!("{AS_SAVED} Some rows have the same {name}.")),
+            );
+            return Ok(None);
+        }
         let question = format!(
             "{} and {} have the same {name}, but not the same time and event. Are they one patient?",
             roster.place(rows[0]),
@@ -181,7 +224,7 @@ pub(super) fn identify(
             question,
         )));
     }
-    let noun = if samples.is_some() { "samples" } else { "rows" };
+    let noun = if is_dataset { "samples" } else { "rows" };
     let reason = format!(
         "{} {noun} are of {}, and each counts once.",
         count(rows),

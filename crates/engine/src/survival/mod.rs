@@ -4,6 +4,7 @@ mod classes;
 mod columns;
 mod comparison;
 mod endpoint;
+mod endpoint_rows;
 mod enrolment;
 mod events;
 mod identity;

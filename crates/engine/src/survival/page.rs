@@ -164,12 +164,14 @@ impl SurvivalPage {
         let mut page = self.clone();
         page.follow_files(data);
         let (columns, value) = (&mut page.columns, value.to_owned());
+        columns.keeps_earlier_readings &= !matches!(asked.guess.topic, Topic::Time | Topic::Event);
         match asked.guess.topic {
             Topic::Time => columns.time = value,
             Topic::FollowUp => columns.follow_up = Some(value),
             Topic::Event => (columns.event, columns.event_values) = (value, Vec::new()),
             Topic::EventValue => columns.event_values = vec![value],
             Topic::Patient => columns.patient = Some(value),
+            Topic::Endpoint => columns.endpoint = Some(value),
             Topic::Sample => columns.sample = Some(value),
             Topic::Treat => columns.treatments.push(value),
             _ => return,
@@ -200,6 +202,9 @@ impl SurvivalPage {
         columns
             .patient
             .take_if(|name| !has(name) && name != NONE && name != SAMPLE_NAME);
+        columns
+            .endpoint
+            .take_if(|setting| setting.split_once('=').is_some_and(|(name, _)| !has(name)));
         columns.stratify.take_if(|name| !has(name));
         columns
             .treatments

@@ -7,12 +7,13 @@ use heatweave_science::summary::{Line, median};
 use itertools::Itertools;
 
 use super::{events, patients::is_numeric};
-use crate::heading::{Words, listed};
+use crate::heading::{Words, fits};
 
 const TIME: &str = "time* day days month months mo mos week weeks year years yr yrs duration \
-    follow* fu futime t tte";
+    follow* fu futime t tte aval";
 const EVENT: &str = "event* cens* cnsr e";
 const STATUS: &str = "status stat fustat outcome indicator ind flag";
+const OVERALL: &str = "os overall";
 const FILLER: &str = "to of in at the is last up free surv survival";
 /// Not the length of a follow-up, whatever its unit.
 const NOT_TIME: &str = "age birth date id";
@@ -25,6 +26,14 @@ const ENDPOINTS: [&str; 5] = [
     "pfs pfi ttp progress*",
     "dmfs mfs drfs metasta* distant",
 ];
+
+/// The kind of endpoint that a label such as "PFS" names. Overall survival is 0.
+pub(super) fn endpoint_named(label: &str) -> Option<usize> {
+    let words = Words::of(label);
+    // Cause-specific survival is also spelled with "disease".
+    let specific = words.any(ENDPOINTS[1]).then_some(1);
+    specific.or(ENDPOINTS.iter().rposition(|list| words.any(list)))
+}
 
 /// What a heading says about its column.
 pub(super) struct Heading {
@@ -52,11 +61,8 @@ impl Heading {
         let is_general = |word: &&String| {
             [TIME, EVENT, STATUS, FILLER]
                 .iter()
-                .any(|list| listed(word, list))
+                .any(|list| fits(word, list))
         };
-        let named = ENDPOINTS.iter().rposition(|list| words.any(list));
-        // Cause-specific survival is also spelled with "disease".
-        let named = words.any(ENDPOINTS[1]).then_some(1).or(named);
         Self {
             subject: words
                 .0
@@ -64,7 +70,7 @@ impl Heading {
                 .filter(|word| !is_general(word))
                 .cloned()
                 .collect(),
-            endpoint: named,
+            endpoint: endpoint_named(&words.0.join(" ")),
             words,
         }
     }
@@ -73,6 +79,11 @@ impl Heading {
     pub fn timed(mut self) -> Self {
         self.words.0.push("time".to_owned());
         self
+    }
+
+    /// Whether it says that this is overall survival, and nothing else.
+    pub fn is_overall(&self) -> bool {
+        self.endpoint == Some(0) && self.words.any(OVERALL)
     }
 
     pub fn has_unit(&self) -> bool {
@@ -112,9 +123,14 @@ pub(super) fn could_be_event(column: &Track) -> bool {
         && column.spellings().all(is_code)
 }
 
+/// Whether each value is an event or its absence. In a study of lifespans, all are events.
+pub(super) fn is_readable(column: &Track) -> bool {
+    let reads = |value: &String| events::usual(value).is_some();
+    column.spellings().all(reads)
+}
+
 pub(super) fn is_flag(column: &Track) -> bool {
-    let reads = |value: &String| events::outcome(value).or(events::flag(value)).is_some();
-    column.spellings().all(reads) && column.spellings().nth(1).is_some()
+    is_readable(column) && column.spellings().nth(1).is_some()
 }
 
 /// How well two columns go together; the greatest is best, and the fields count in this order.
@@ -122,6 +138,10 @@ pub(super) fn is_flag(column: &Track) -> bool {
 pub(super) struct Merit {
     /// Nothing but the shared word suggests an endpoint: smoking_years and smoking_status.
     pub is_endpoint: bool,
+    /// os_5yr describes one moment, not the end of follow-up.
+    is_lasting: bool,
+    /// OS_months takes a plain "status" before another endpoint's own pair is tried.
+    is_named_overall: bool,
     /// 2 for headings of one endpoint, 1 where one of them is general, and 0 for other times.
     pub agreement: u8,
     pub is_overall: bool,
@@ -140,7 +160,9 @@ pub(super) fn merit(time: &Heading, event: &Heading, values: &Track) -> Option<M
         .any(|value| events::outcome(value).is_some());
     let says_death = values
         .spellings()
-        .any(|value| Words::of(value).any(ENDPOINTS[0]));
+        .map(|value| Words::of(value))
+        // "OS" among the values names an endpoint, not an outcome.
+        .any(|words| words.any(ENDPOINTS[0]) && !words.any(OVERALL));
     let endpoint = event.endpoint.or(says_death.then_some(0));
     let is_explicit = endpoint.is_some() || event.words.any(EVENT) && event.subject.len() < 2;
     let is_general = |heading: &Heading| heading.subject.is_empty();
@@ -159,16 +181,18 @@ pub(super) fn merit(time: &Heading, event: &Heading, values: &Track) -> Option<M
         (None, _) => 0,
     };
     let is_endpoint = is_explicit || is_status || speaks && says_death;
-    let is_coded = is_flag(values)
+    let is_coded = is_readable(values)
         || speaks
         || event.words.any(STATUS)
         || event.words.any(EVENT)
         || values.spellings().count() == 2;
     (time.names_time() && is_coded && (is_endpoint || has_same_subject)).then_some(Merit {
         is_endpoint,
+        is_lasting: !events::is_landmark(&event.words),
+        is_named_overall: time.is_overall(),
         agreement,
         is_overall: timed.or(endpoint).is_none_or(|endpoint| endpoint == 0),
-        is_readable: is_flag(values) && (speaks || !events::may_mean_censoring(&values.name)),
+        is_readable: is_flag(values) && (speaks || !events::may_mean_censoring(values)),
         is_time_specific: time.endpoint.is_some(),
         has_same_subject,
         is_explicit: is_explicit || time.endpoint.is_some() && is_status,

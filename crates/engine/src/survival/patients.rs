@@ -7,7 +7,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::identity;
-use crate::{Context, Error, Method, Result, Source, Stage, data::Data, heading::listed};
+use crate::{
+    Context, Error, Method, Result, Source, Stage,
+    data::Data,
+    heading::{Words, fits},
+};
 
 /// Who is studied: the rows of a clinical table or, without one, the samples of the dataset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -40,23 +44,43 @@ pub struct Roster {
     pub missing_words: BTreeMap<String, Vec<String>>,
 }
 
-/// As registries, GDC and spreadsheets write it. "None" and "-" are answers.
+/// As registries, GDC and spreadsheets write it. "None" is an answer.
 pub(super) fn means_missing(value: &str) -> bool {
     const WORDS: &str = "unknown unk missing na nan null notavailable unavailable notapplicable \
         notreported notevaluated notassessed notdetermined notknown notdone notrecorded \
-        notspecified notcollected notallowedtocollect unspecified undetermined nodata discrepancy";
+        notspecified notcollected notallowedtocollect unspecified undetermined nodata discrepancy \
+        notstated tbd tbc";
     match plain_heading(value).as_str() {
         "" => value.contains("--") || matches!(value, "." | "?" | "–" | "—"),
-        // Without its points, ND is as often a normal diet.
-        "nd" => value.contains(['.', '/']),
-        plain => listed(plain, WORDS),
+        // Without their points, these may be a normal diet and natural killer cells.
+        "nd" | "nk" => value.contains(['.', '/']),
+        plain => fits(plain, WORDS),
     }
+}
+
+/// Whether "-" or "ND" is a gap in this column. It is a class where it stands against "+" or against
+/// one other value, or is about as common as the classes are.
+fn is_gap_in(column: &Track, value: &str) -> bool {
+    let is_doubtful = |value: &str| value == "-" || value.eq_ignore_ascii_case("nd");
+    if !is_doubtful(value) {
+        return false;
+    }
+    let mut counts = column.values.iter().map(String::as_str).counts();
+    let own = counts[value];
+    counts.retain(|other, _| !other.is_empty() && !is_doubtful(other) && !means_missing(other));
+    let is_opposed = match value {
+        "-" => counts.keys().any(|other| other.starts_with('+')),
+        _ => Words::of(&column.name).any("diet*"),
+    };
+    let is_rare = counts.values().any(|&count| count >= 2 * own);
+    counts.len() > 1 && !is_opposed && (is_rare || counts.keys().all(|other| is_number(other)))
 }
 
 /// Empties a column's words for missing, and returns them. `keeps` spares those among other words.
 fn clear_missing(column: &mut Track, keeps: bool) -> Vec<String> {
-    let (words, others): (Vec<&String>, Vec<&String>) =
-        column.spellings().partition(|value| means_missing(value));
+    let (words, others): (Vec<&String>, Vec<&String>) = column
+        .spellings()
+        .partition(|value| means_missing(value) || is_gap_in(column, value));
     if words.is_empty() || keeps && !others.iter().all(|value| is_number(value)) {
         return Vec::new();
     }

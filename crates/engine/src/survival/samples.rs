@@ -58,6 +58,7 @@ fn rows_by_patient(samples: &Axis, given: &Roster) -> Vec<Option<usize>> {
         let annotated = annotation.and_then(|track| rows.get(&track.values[sample]));
         annotated
             .or_else(|| rows.get(&tumour::patient_of(name)?))
+            .or_else(|| rows.get(tumour::after_tissue(name)?))
             .copied()
     };
     samples.names.iter().enumerate().map(row).collect()
@@ -114,7 +115,7 @@ impl Enrolment {
             names,
             &tracks,
             &patients,
-            self.columns.sample.as_deref(),
+            &self.columns,
             &given.source,
             context,
         )?;
@@ -129,12 +130,26 @@ impl Enrolment {
         let spare = patients
             .iter()
             .zip(&chosen)
+            .filter(|(_, chosen)| chosen.is_some())
             .flat_map(|(own, chosen)| own.iter().filter(|&&sample| Some(sample) != *chosen));
         context.notice_about(
             "Not used, since one sample stands for each patient",
             "sample",
             spare.map(name),
         );
+        let passed_over = match self.columns.sample {
+            Some(_) => "Left out, having no sample of the kind used",
+            None => "Left out, having only normal tissue",
+        };
+        for (what, has_none) in [
+            (passed_over, false),
+            ("Left out, having no expression", true),
+        ] {
+            let is_out = |row: usize| chosen[row].is_none() && patients[row].is_empty() == has_none;
+            enrolled
+                .roster
+                .notice(what, enrolled.cohort.only(is_out).positions(), context);
+        }
         Ok(chosen)
     }
 

@@ -71,6 +71,7 @@ impl Stage for Screen {
             enrolment: Enrolment {
                 patients: self.patients.clone(),
                 columns: self.columns.clone(),
+                group: None,
             },
             adjustment: self.adjustment.clone(),
         };

@@ -209,9 +209,16 @@ impl Stage for Tests {
             &context.pool,
         )
         .await?;
+        // Those without a sample have been named already.
+        let samples = self.expression.enrolment.samples(context).await?;
+        let blank = tests
+            .unmeasured
+            .iter()
+            .copied()
+            .filter(|&row| samples[row].is_some());
         roster.notice(
-            "Left out, having no expression",
-            tests.unmeasured.clone(),
+            "Left out, having no expression in their samples",
+            blank.collect(),
             context,
         );
         if let flat @ 1.. = values.matrix.nrows() - tests.usable_genes {

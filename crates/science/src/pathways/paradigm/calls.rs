@@ -73,15 +73,18 @@ impl Calling {
     }
 
     /// As [`suited_to`](Self::suited_to), for copy numbers. None where a 2 could be the normal two
-    /// copies or GISTIC's amplification.
+    /// copies or GISTIC's amplification, or where what look like copies include a negative number.
     pub fn suited_to_copy_number(self, values: ArrayView2<f32>) -> Option<Self> {
         let present = || values.iter().copied().filter(|value| !value.is_nan());
-        if self != Self::Automatic || present().any(|value| value < 0.0) {
-            return Some(self.suited_to(values));
+        if self != Self::Automatic {
+            return Some(self);
         }
         // Most of a genome is unchanged, so the middle value is the normal one.
         let (middle, rule) = (median(present()), self.suited_to(values));
-        if (1.5..=MOST_PLOIDY).contains(&middle) {
+        let are_like_copies = (1.5..=MOST_PLOIDY).contains(&middle);
+        if present().any(|value| value < 0.0) {
+            (!are_like_copies).then_some(rule)
+        } else if are_like_copies {
             Some(Self::Copies)
         } else if middle > MOST_PLOIDY || present().any(|value| value.fract() != 0.0) {
             Some(rule)
