@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, ReadOptions, Record, Result, Separator, Sheet, heads_names, is_missing_text, is_number,
@@ -41,9 +42,61 @@ fn is_phrase(text: &str, is_one_a_line: bool) -> bool {
         && (is_mixed || ends_in_numeral)
 }
 
-/// Reads names, each once: a line each, or with commas, semicolons or spaces between them, or the
-/// column of names in a table. A heading such as "gene" is left out. The list may be empty.
+/// Some words that stand together, and may be one name or several.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    text: String,
+    /// Going by the list alone.
+    seems_whole: bool,
+}
+
+/// A list as it was typed. Only the names that are known can tell "Cyclin D1" from "BRCA1 p53".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GeneList {
+    entries: Vec<Entry>,
+    /// Each cell of a table's column is one name.
+    is_column: bool,
+}
+
+/// Lists are also pasted from R and Python: c("A", "B") and ['A', 'B'].
+fn unquoted(name: &str) -> &str {
+    let name = name.trim_start_matches("c(\"").trim_end_matches("\")");
+    let name = name.trim_matches(['"', '[', ']']);
+    let inner = name
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''));
+    inner.unwrap_or(name)
+}
+
+impl GeneList {
+    /// Reads a name a line, or names with commas, semicolons or spaces between them, or the column
+    /// of names in a table. A heading such as "gene" is left out. The list may be empty.
+    pub fn read(input: impl Read) -> Result<Self> {
+        read_entries(input)
+    }
+
+    /// Each name once. Words stay together if they are known so, and part if half are known alone.
+    pub fn names(&self, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+        let names = self.entries.iter().flat_map(|Entry { text, seems_whole }| {
+            let words = || text.split_whitespace().map(unquoted);
+            let are_known = || 2 * words().filter(|word| is_known(word)).count() >= words().count();
+            let is_whole = self.is_column
+                || words().count() == 1
+                || is_known(unquoted(text))
+                || *seems_whole && !are_known();
+            text.split(move |sign: char| !is_whole && sign.is_whitespace())
+        });
+        let names = names.map(unquoted).filter(|name| !is_missing_text(name));
+        names.unique().map(str::to_owned).collect()
+    }
+}
+
+/// The [names](GeneList::names) of a list, where none is known.
 pub fn read_gene_list(input: impl Read) -> Result<Vec<String>> {
+    Ok(GeneList::read(input)?.names(|_| false))
+}
+
+fn read_entries(input: impl Read) -> Result<GeneList> {
     let mut sheet = Sheet::open(input, &ReadOptions::default())?;
     sheet.skip_comments()?;
     let is_spaced = sheet.separator() == Separator::Space;
@@ -104,26 +157,15 @@ pub fn read_gene_list(input: impl Read) -> Result<Vec<String>> {
         .flat_map(|cell| cell.split(is_gap))
         .map(str::trim)
         .collect_vec();
+    let is_one_name = |cell: &&&str| !cell.contains(' ') || is_phrase(cell, false);
     let is_one_a_line =
-        cells.len() > 2 && 2 * cells.iter().filter(|cell| cell.contains(' ')).count() < cells.len();
-    let names = cells.into_iter().flat_map(|cell| {
-        let is_whole = column.is_some() || is_phrase(cell, is_one_a_line);
-        cell.split(move |sign: char| !is_whole && sign.is_whitespace())
-    });
-    // Lists are also pasted from R and Python: c("A", "B") and ['A', 'B'].
-    let names = names.map(|name| {
-        name.trim_start_matches("c(\"")
-            .trim_end_matches("\")")
-            .trim_matches(['"', '[', ']'])
-    });
-    let names = names.map(|name| {
-        name.strip_prefix('\'')
-            .and_then(|rest| rest.strip_suffix('\''))
-            .unwrap_or(name)
-    });
-    Ok(names
-        .filter(|name| !is_missing_text(name))
-        .unique()
-        .map(str::to_owned)
-        .collect())
+        cells.len() > 2 && 2 * cells.iter().filter(is_one_name).count() >= cells.len();
+    let entry = |cell: &str| Entry {
+        text: cell.to_owned(),
+        seems_whole: is_phrase(cell, is_one_a_line),
+    };
+    Ok(GeneList {
+        entries: cells.into_iter().map(entry).collect(),
+        is_column: column.is_some(),
+    })
 }

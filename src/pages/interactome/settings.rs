@@ -184,7 +184,8 @@ fn steiner(page: PageSetting, shown: Shown) -> AnyView {
         <Toggle label="Compare with shortest paths" value=field!(page, contrast) />
         <More title="Other hits and omics">
             <MarkerPicker page about="Adds the best markers of that group of samples as hits." />
-            <Number label="Hits from p-values" value=field!(page, top_hits) range=1.0..=1e5 about="At most so many, of those up to 0.05." />
+            <Number label="Hits from p-values" value=field!(page, top_hits) range=1.0..=1e5 about="At most so many, the lowest first." />
+            <Number label="Highest p-value" value=field!(page, highest_p) range=0.0..=1.0 about="Genes above it are no hits, unless all are." />
             <FileSetting label="More prizes" value=source_of(field!(page, more_prizes)) example="gene  prize  type\nSRC   1.5    phospho" about="Each file, or each value in a column “type”, has its own shape." />
             <FileSetting label="Changed mRNAs" value=source_of(field!(page, mrna)) example="CDKN1A  3.1" about="They become nodes that no path may pass through." />
             <FileSetting label="Factor targets" value=targets example="TP53  CDKN1A" about="Links each mRNA to the transcription factors that bind its gene." />

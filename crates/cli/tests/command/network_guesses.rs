@@ -82,6 +82,61 @@ fn each_file_of_hits_has_its_own_column_and_meaning() {
 }
 
 #[test]
+fn hits_go_by_the_names_that_the_network_knows() {
+    let by_symbol =
+        File::table("gene_id symbol pvalue / E1 ATM 0.001 / E2 BRAF 0.002 / E3 PTEN 0.9");
+    assert_eq!(hits_joined(by_symbol.path(), &[]), "ATM BRAF");
+    assert_eq!(
+        hits_joined(by_symbol.path(), &["--highest-p", "0.001"]),
+        "ATM"
+    );
+    assert_eq!(
+        hits_joined(File::of("ATM BRAF pten").path(), &[]),
+        "ATM BRAF PTEN"
+    );
+}
+
+#[test]
+fn the_first_rank_has_the_highest_prize() {
+    let (network, ranks) = (
+        File::table("A B 0.9 / B C 0.9"),
+        File::table("gene rank / A 1 / B 2 / C 3"),
+    );
+    let nodes = run(&[
+        "steiner",
+        network.path(),
+        "--prizes",
+        ranks.path(),
+        "--print",
+        "nodes",
+    ]);
+    let prize = |name| {
+        nodes.numbers("prize")[nodes
+            .column("name")
+            .iter()
+            .position(|other| *other == name)
+            .unwrap()]
+    };
+    assert_close(
+        &[prize("A"), prize("B")],
+        &[4f64.log10(), 2f64.log10()],
+        1e-5,
+    );
+}
+
+#[test]
+fn a_line_of_genes_is_enriched_whatever_their_case() {
+    let sets = File::table("one na Myc dpp wg / two na TP53 MDM2 ATM");
+    let terms = run(&[
+        "enrich",
+        File::of("Myc dpp wg").path(),
+        "--sets",
+        sets.path(),
+    ]);
+    assert_close(&terms.numbers("p"), &[1.0 / 20.0, 1.0], 1e-9);
+}
+
+#[test]
 fn doubtful_weights_ask_and_the_answer_decides_the_path() {
     for (edges, answer, detour, direct) in [
         (
@@ -248,6 +303,26 @@ fn a_project_of_format_1_keeps_its_hits_and_their_meaning() {
         );
         succeed(&["run", file.path(), "--out", out.path().to_str().unwrap()]);
         let text = std::fs::read_to_string(out.path().join(format!("interactome/{table}.tsv")));
+        assert!(text.as_ref().unwrap().contains(expected), "{text:?}");
+    }
+}
+
+#[test]
+fn a_project_of_format_1_is_asked_nothing() {
+    let files = [
+        ("edges", "Dl\tN\t90\ndl\tN\t80\nh\tN\t30\nH\tN\t70\n"),
+        ("doubtful", "Dl\t0.04\nh\t0.75\n"),
+        ("p", "gene\tpvalue\nDl\t0.04\ndl\t0.1\nh\t0.1\n"),
+    ];
+    for (prizes, expected) in [("doubtful", "\nh\thit\t0.75\t"), ("p", "\ndl\thit\t1\t")] {
+        let page = json!({"view": "steiner", "network": source("edges"), "prizes": source(prizes)});
+        let project = json!({"pages_used": ["interactome"], "interactome": page});
+        let (file, out) = (
+            File::of(packed(&project, &files)),
+            tempfile::tempdir().unwrap(),
+        );
+        succeed(&["run", file.path(), "--out", out.path().to_str().unwrap()]);
+        let text = std::fs::read_to_string(out.path().join("interactome/nodes.tsv"));
         assert!(text.as_ref().unwrap().contains(expected), "{text:?}");
     }
 }

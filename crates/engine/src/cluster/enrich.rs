@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use heatweave_formats::{GeneSet, Lookup, read_gene_list};
+use heatweave_formats::{GeneList, GeneSet, Lookup};
 use heatweave_science::{
     Ordered,
     enrichment::{Overlap, benjamini_hochberg},
@@ -53,7 +53,7 @@ pub struct Enrich {
     /// Gene sets: GMT, or a table of sets and genes
     #[arg(long, value_name = "GMT")]
     pub sets: Source,
-    /// gmt, no-descriptions, or a table's columns of sets and of genes by number, as in 1,2
+    /// gmt, no-descriptions, columns, or a table's columns of sets and of genes by number, as in 1,2
     #[arg(long, value_name = "LAYOUT")]
     pub sets_layout: Option<String>,
     /// The genes that could have been in the list [default: all those in the sets]
@@ -110,20 +110,25 @@ impl Enrich {
     async fn lists(&self, library: &Indexed, context: &Context<'_>) -> Result<[Vec<String>; 2]> {
         let read = async |source| {
             context
-                .read(source, |file| read_gene_list(file.bytes))
+                .read(source, |file| GeneList::read(file.bytes))
                 .await
         };
-        let [chosen, usual] = match (&self.list, &self.selection) {
-            (Some(list), _) => [read(list).await?, library.genes.clone()],
-            (_, Some((genes, data))) => {
+        let [mut chosen, mut background] = match &self.selection {
+            Some((genes, data)) if self.list.is_none() => {
                 measured(genes, &*context.get(data).await?, library, context)
             }
-            _ => Default::default(),
+            _ => [Vec::new(), library.genes.clone()],
         };
-        let background = match &self.background {
-            Some(file) => read(file).await?,
-            None => usual,
+        let among = |list: GeneList, known: &[String]| {
+            let known = Lookup::of_names(known);
+            list.names(|name| !known.rows(name).is_empty())
         };
+        if let Some(file) = &self.background {
+            background = among(read(file).await?, &library.genes);
+        }
+        if let Some(file) = &self.list {
+            chosen = among(read(file).await?, &background);
+        }
         if self.list.is_some() && self.background.is_none() {
             context.notice("The background is every gene in the sets. Give the measured genes with --background.");
         }
@@ -202,8 +207,14 @@ impl Stage for Enrich {
         let place = |name: &String| lookup.rows(name).first().copied();
         let places = library.genes.iter().map(place).collect_vec();
         let matched = places.iter().flatten().count();
+        let other_column = match self.sets.is_bundled() {
+            true => "",
+            false => {
+                " If the sets have other names in another column, choose it with --sets-layout."
+            }
+        };
         let mismatch = format!(
-            "The genes are named like {}, and those of {} like {}. Use sets of the same species and kind of identifier, or join a table of symbols.",
+            "The genes are named like {}, and those of {} like {}. Use sets of the same species and kind of identifier, or join a table of symbols.{other_column}",
             background.iter().take(3).join(", "),
             self.sets.name,
             library.genes.iter().take(3).join(", "),
@@ -237,7 +248,7 @@ impl Stage for Enrich {
             .collect_vec();
         require!(
             outside.len() < chosen.len(),
-            "None of the genes ({}) is in the background ({}). Name both in the same way.",
+            "None of the genes ({}) is in the background ({}). Name both in the same way.{other_column}",
             some_names(&outside),
             some_names(&background)
         );

@@ -53,7 +53,11 @@ impl Stage for Active {
         let network = context.get(&self.network).await?;
         let (scores, meaning) = self
             .scored()
-            .understood(ScoreUse::Activity, context)
+            .understood(
+                ScoreUse::Activity,
+                |name| network.find(name).is_some(),
+                context,
+            )
             .await?;
         let (file, value) = (self.scored().name(), merit(meaning, z_of_p));
         require!(
@@ -97,6 +101,7 @@ impl Active {
     fn scored(&self) -> Scored {
         let file = || {
             Scored::File(ScoreFile {
+                is_saved: self.network.saved.contains(&self.scores),
                 source: self.scores.clone(),
                 column: self.column.clone(),
                 meaning: self.scores_are,

@@ -25,6 +25,7 @@ impl ScoreFile {
             .filter(|last| is_edited(Some(&last.source), source.as_ref()));
         *slot = source.map(|source| Self {
             source,
+            is_saved: false,
             ..kept.unwrap_or_default()
         });
     }
@@ -43,6 +44,7 @@ impl InteractomePage {
                 file.take_if(|file| file.source.is_bundled());
             }
         }
+        self.network_is_saved &= network == self.network;
         (self.origin, self.network, self.shown) = (origin, network, None);
         if !is_edit {
             self.reading = NetworkSettings::default();
@@ -57,7 +59,7 @@ impl InteractomePage {
         if !is_edited(self.targets.as_ref(), targets.as_ref()) {
             self.target_weights = None;
         }
-        self.targets = targets;
+        (self.targets, self.targets_are_saved) = (targets, false);
     }
 
     pub fn answer(&mut self, asked: &FileGuess, value: &str) {

@@ -2,7 +2,7 @@
 
 use heatweave_formats::{
     Lookup, Topic,
-    network::{NetworkOptions, SIGNIFICANT, ScoreMeaning, ScoreUse, Scores},
+    network::{LetterCase, NetworkOptions, SIGNIFICANT, ScoreMeaning, ScoreUse, Scores},
 };
 use heatweave_science::{
     Ordered,
@@ -37,9 +37,12 @@ pub struct Posed {
     /// What their numbers are; once for all, or once for each [default: auto]
     #[arg(long, value_enum)]
     pub scores_are: Vec<ScoreMeaning>,
-    /// From a table of p-values, at most so many of those up to 0.05 become hits
+    /// From a table of p-values, at most so many become hits
     #[arg(long, default_value_t = USUAL_HITS)]
     pub top: usize,
+    /// Only p-values up to this become hits, if there are any
+    #[arg(long, default_value_t = SIGNIFICANT)]
+    pub highest_p: f64,
     /// Changed mRNAs with their prizes, which become nodes of their own
     #[arg(long, value_name = "FILE", requires = "targets")]
     pub mrna: Option<Source>,
@@ -80,6 +83,7 @@ impl Posed {
         }
         let files = self.prizes.iter().enumerate().map(|(at, source)| {
             Scored::File(ScoreFile {
+                is_saved: self.network.saved.contains(source),
                 source: source.clone(),
                 column: of_file(&self.column, at)
                     .filter(|column| !column.is_empty())
@@ -114,16 +118,17 @@ impl Posed {
             return hits;
         }
         let mut hits = hits.highest_first(|hit| hit.1);
-        let significant = hits.partition_point(|hit| scores.values[hit.2] <= SIGNIFICANT);
+        let highest = self.highest_p;
+        let significant = hits.partition_point(|hit| scores.values[hit.2] <= highest);
         hits.truncate(match significant {
             0 => self.top,
             significant => significant.min(self.top),
         });
         let some = counted(hits.len(), "hit");
         let which = match significant {
-            0 => format!("the lowest p-values, though none reaches {SIGNIFICANT}"),
+            0 => format!("the lowest p-values, though none reaches {highest}"),
             _ if significant > self.top => "the lowest p-values".to_owned(),
-            _ => format!("p up to {SIGNIFICANT}"),
+            _ => format!("p up to {highest}"),
         };
         context.notice(format!(
             "Took {some} from {file}, with {which}. A prize is −log₁₀ p."
@@ -140,15 +145,24 @@ impl Posed {
         context: &Context<'_>,
     ) -> Result<()> {
         let scored = Scored::Mrna(ScoreFile {
+            is_saved: self.network.saved.contains(mrna),
             source: mrna.clone(),
             column: self.mrna_column.clone(),
             meaning: self.mrna_scores_are,
         });
-        let (scores, meaning) = scored.understood(ScoreUse::Prizes, context).await?;
-        let bound = context
-            .get(&Edges(targets.clone(), NetworkOptions::default()))
+        // No option answers a question about these names, and they are looked up in any case.
+        let options = NetworkOptions {
+            letter_case: Some(LetterCase::Kept),
+            ..NetworkOptions::default()
+        };
+        let bound = context.get(&Edges(targets.clone(), options)).await?;
+        let lookup = Lookup::new(&bound.nodes);
+        let is_known = |name: &str| !lookup.rows(name).is_empty();
+        let (scores, meaning) = scored
+            .understood(ScoreUse::Prizes, is_known, context)
             .await?;
-        let stated = (self.target_weights, Topic::TargetWeights);
+        let is_saved = self.network.saved.contains(targets);
+        let stated = (self.target_weights, Topic::TargetWeights, is_saved);
         let (binding, notices) = weighted((&bound, targets), stated, true, context)?;
         context.pass_on_from(targets, &notices);
         let usual = || vec![positive_median(&laid.hits.costs); binding.weights.len()];
@@ -157,7 +171,7 @@ impl Posed {
         } else {
             binding.costs()
         };
-        let (lookup, binders) = (Lookup::new(&bound.nodes), binding.graph.reversed());
+        let binders = binding.graph.reversed();
         let factors = |gene: u32| {
             let arcs = binders.outgoing().arcs(gene);
             arcs.filter_map(|(factor, edge)| {
@@ -239,7 +253,10 @@ impl Stage for Posed {
         };
         let mut kinds: Vec<(String, Vec<u32>)> = Vec::new();
         for source in &sources {
-            let (scores, meaning) = source.understood(ScoreUse::Prizes, context).await?;
+            let is_known = |name: &str| network.find(name).is_some();
+            let (scores, meaning) = source
+                .understood(ScoreUse::Prizes, is_known, context)
+                .await?;
             let file = source.name();
             let nodes = network.find_all(&scores.names, &file, context)?;
             let mut is_hit = vec![false; prizes.len()];

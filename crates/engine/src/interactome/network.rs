@@ -57,6 +57,10 @@ pub struct Input {
     /// In place of a file, so many of the best edges inferred from expression.
     #[arg(skip)]
     pub inferred: Option<(Infer, usize)>,
+    /// The study's files that come from a project of format 1.
+    #[arg(skip)]
+    #[serde(default)]
+    pub saved: Vec<Source>,
 }
 
 #[derive(Serialize)]
@@ -123,12 +127,14 @@ async fn inferred_edges(infer: &Infer, most: usize, context: &Context<'_>) -> Re
 /// The simple graph of a file's edges. `topic` is the option that says what its weights mean.
 pub fn weighted(
     (list, source): (&EdgeList, &Source),
-    (stated, topic): (Option<Meaning>, Topic),
+    (stated, topic, is_saved): (Option<Meaning>, Topic, bool),
     directed: bool,
     context: &Context,
 ) -> Result<(Weighted, Vec<String>)> {
     let asked = |question: Box<Guess>| Error::question(source, *question);
-    let (meaning, guess) = list.weight_meaning(stated, topic).map_err(asked)?;
+    let (meaning, guess) = list
+        .weight_meaning(stated, topic, is_saved)
+        .map_err(asked)?;
     guess
         .into_iter()
         .for_each(|guess| context.guess(source, guess));
@@ -181,7 +187,7 @@ impl Stage for Input {
         }
         let (mut weighted, notices) = weighted(
             (&list, source),
-            (weights, Topic::Weights),
+            (weights, Topic::Weights, self.saved.contains(source)),
             directed,
             context,
         )?;

@@ -1,5 +1,6 @@
 //! The Interactome page's settings, and the study that they ask for.
 
+use heatweave_formats::network::SIGNIFICANT;
 use heatweave_science::{
     choice,
     inference::InferenceMethod,
@@ -95,6 +96,7 @@ pub struct InteractomePage {
     pub prizes: Option<ScoreFile>,
     pub more_prizes: Option<ScoreFile>,
     pub top_hits: usize,
+    pub highest_p: f64,
     pub mrna: Option<ScoreFile>,
     pub targets: Option<Source>,
     pub target_weights: Option<Meaning>,
@@ -106,6 +108,10 @@ pub struct InteractomePage {
     pub families: Option<Source>,
     pub evidence: Option<Source>,
     pub bayes: BayesSettings,
+
+    /// Whether these files are from a project of format 1, and so keep their readings unasked.
+    pub network_is_saved: bool,
+    pub targets_are_saved: bool,
 }
 
 impl Default for InteractomePage {
@@ -138,6 +144,7 @@ impl Default for InteractomePage {
             prizes: None,
             more_prizes: None,
             top_hits: USUAL_HITS,
+            highest_p: SIGNIFICANT,
             mrna: None,
             targets: None,
             target_weights: None,
@@ -148,6 +155,8 @@ impl Default for InteractomePage {
             families: None,
             evidence: None,
             bayes: BayesSettings::default(),
+            network_is_saved: false,
+            targets_are_saved: false,
         }
     }
 }
@@ -155,6 +164,18 @@ impl Default for InteractomePage {
 impl InteractomePage {
     pub fn has_network(&self) -> bool {
         self.origin != Origin::File || self.network.is_some()
+    }
+
+    fn saved_files(&self) -> Vec<Source> {
+        let scores = [&self.scores, &self.prizes, &self.more_prizes, &self.mrna];
+        let scores = scores.into_iter().flatten().filter(|file| file.is_saved);
+        let network = self.network.iter().filter(|_| self.network_is_saved);
+        let targets = self.targets.iter().filter(|_| self.targets_are_saved);
+        let files = scores
+            .map(|file| &file.source)
+            .chain(network)
+            .chain(targets);
+        files.cloned().collect()
     }
 
     fn input(&self, project: &Project) -> Option<Input> {
@@ -168,6 +189,7 @@ impl InteractomePage {
                     source: self.network.clone()?,
                     settings,
                     inferred: None,
+                    saved: self.saved_files(),
                 });
             }
             Origin::Coexpression => &coexpression,
@@ -182,6 +204,7 @@ impl InteractomePage {
             source: data.source.clone(),
             settings,
             inferred,
+            saved: self.saved_files(),
         })
     }
 
@@ -222,6 +245,7 @@ impl InteractomePage {
                     .collect(),
                 scores_are: prizes().map(|file| file.meaning).collect(),
                 top: self.top_hits,
+                highest_p: self.highest_p,
                 mrna: mrna.map(|file| file.source.clone()),
                 mrna_column: mrna.and_then(|file| file.column.clone()),
                 mrna_scores_are: mrna.map(|file| file.meaning).unwrap_or_default(),

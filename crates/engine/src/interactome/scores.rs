@@ -1,7 +1,5 @@
 //! A number for each of some genes, from a file or from a test between groups of samples.
 
-use std::sync::Arc;
-
 use heatweave_formats::{
     Topic,
     network::{ScoreMeaning, ScoreUse, Scores, read_scores},
@@ -22,6 +20,8 @@ pub struct ScoreFile {
     pub source: Source,
     pub column: Option<String>,
     pub meaning: ScoreMeaning,
+    /// From a project of format 1, whose reading it keeps unasked.
+    pub is_saved: bool,
 }
 
 impl From<Source> for ScoreFile {
@@ -94,18 +94,23 @@ impl Scored {
         }
     }
 
-    /// The scores and what they mean, which is shown or asked.
+    /// The scores and what they mean, which is shown or asked. Of several columns of names, the
+    /// one that is best known is used.
     pub async fn understood(
         &self,
         purpose: ScoreUse,
+        is_known: impl Fn(&str) -> bool,
         context: &Context<'_>,
-    ) -> Result<(Arc<Scores>, ScoreMeaning)> {
-        let scores = context.get(self).await?;
+    ) -> Result<(Scores, ScoreMeaning)> {
+        let mut scores = Scores::clone(&*context.get(self).await?);
+        if let Some(notice) = scores.name_by(is_known) {
+            context.notice(format!("{}: {notice}", self.name()));
+        }
         let meaning = match self {
             Self::Markers(_) => ScoreMeaning::PValues,
             _ if scores.values.is_empty() => ScoreMeaning::Auto,
             Self::File(file) | Self::Mrna(file) => {
-                let meant = scores.meaning(file.meaning, purpose, self.topics()[1]);
+                let meant = scores.meaning(file.meaning, purpose, self.topics()[1], file.is_saved);
                 let (meaning, guess) =
                     meant.map_err(|asked| Error::question(&file.source, *asked))?;
                 let guesses = scores.column.clone().into_iter().chain([guess]);
@@ -113,7 +118,19 @@ impl Scored {
                 meaning
             }
         };
+        if meaning == ScoreMeaning::Ranks {
+            ranks_to_shares(&mut scores.values);
+        }
         Ok((scores, meaning))
+    }
+}
+
+/// The r-th of n becomes r / (n + 1), the p-value that chance would give it.
+fn ranks_to_shares(ranks: &mut [f64]) {
+    let before = ranks.iter().copied().fold(1.0, f64::min) - 1.0;
+    let after = ranks.iter().copied().fold(0.0, f64::max) + 1.0;
+    for rank in ranks {
+        *rank = (*rank - before) / (after - before);
     }
 }
 
@@ -139,7 +156,7 @@ pub fn merit(meaning: ScoreMeaning, of_p: fn(f64) -> f64) -> fn(f64) -> f64 {
     /// A ratio of 0 is a protein that was not detected, not an infinite change.
     const LEAST_RATIO: f64 = 1.0 / 1024.0;
     match meaning {
-        ScoreMeaning::PValues => of_p,
+        ScoreMeaning::PValues | ScoreMeaning::Ranks => of_p,
         ScoreMeaning::Changes => f64::abs,
         ScoreMeaning::Ratios => |ratio| ratio.max(LEAST_RATIO).log2().abs(),
         ScoreMeaning::Auto | ScoreMeaning::Scores => |score| score,

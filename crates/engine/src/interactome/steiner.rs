@@ -388,11 +388,12 @@ impl Steiner {
             format!("forest (ω {omega}; ")
         };
         format!(
-            "{} Hits from {hits} (at most {} from p-values){mrnas} were joined by a prize-collecting Steiner {shape}β {beta}; hub penalty {hub_penalty}), found by Goemans and Williamson's method and improved by dual ascent and annealing (effort {effort}; {}; seed {seed}).",
+            "{} Hits from {hits} (at most {} from p-values, up to {} if any is){mrnas} were joined by a prize-collecting Steiner {shape}β {beta}; hub penalty {hub_penalty}), found by Goemans and Williamson's method and improved by dual ascent and annealing (effort {effort}; {}; seed {seed}).",
             self.posed
                 .network
                 .paragraph_with(self.posed.markers.as_ref()),
             self.posed.top,
+            self.posed.highest_p,
             counted(resamples, "resample"),
         )
     }

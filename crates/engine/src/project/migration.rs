@@ -57,7 +57,8 @@ fn survival(project: &mut Value) {
     columns.insert("event_values".to_owned(), value.into_iter().collect());
 }
 
-/// A file of scores now has its column and its meaning with it.
+/// A file of scores now has its column and its meaning with it. Letter case told names apart, any
+/// p-value could be a hit, and nothing was asked.
 fn interactome(project: &mut Value) {
     let Some(page) = project
         .get_mut("interactome")
@@ -65,12 +66,22 @@ fn interactome(project: &mut Value) {
     else {
         return;
     };
+    page.insert("network_is_saved".to_owned(), true.into());
+    page.insert("targets_are_saved".to_owned(), true.into());
+    page.insert("highest_p".to_owned(), 1.into());
+    let reading = page.entry("reading").or_insert(serde_json::json!({}));
+    let read = reading
+        .as_object_mut()
+        .map(|reading| reading.entry("read").or_insert(serde_json::json!({})));
+    if let Some(Value::Object(read)) = read {
+        read.insert("letter_case".to_owned(), "keep".into());
+    }
     let mut meaning = page.remove("scores_are");
     for slot in ["scores", "prizes", "more_prizes", "mrna"] {
         // It was said of the scores alone.
         let meaning = meaning.take().unwrap_or("auto".into());
         if let Some(file) = page.get_mut(slot).filter(|file| !file.is_null()) {
-            *file = serde_json::json!({ "source": file, "meaning": meaning });
+            *file = serde_json::json!({ "source": file, "meaning": meaning, "is_saved": true });
         }
     }
 }

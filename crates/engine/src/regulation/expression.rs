@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{Lookup, read_gene_list};
+use heatweave_formats::{GeneList, Lookup};
 use heatweave_science::{
     Matrix,
     distance::{Metric, Profiles},
@@ -137,9 +137,11 @@ pub(super) async fn listed_rows(
     context: &Context<'_>,
 ) -> Result<Option<Vec<u32>>> {
     let Some(list) = list else { return Ok(None) };
+    let lookup = Lookup::new(&table.dataset.genes);
     let names = context
-        .read(list, |file| read_gene_list(file.bytes))
-        .await?;
+        .read(list, |file| GeneList::read(file.bytes))
+        .await?
+        .names(|name| !lookup.rows(name).is_empty());
     require!(
         !names.is_empty(),
         "{} names no {noun}. Give one name on each line.",

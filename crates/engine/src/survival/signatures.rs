@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heatweave_formats::{GeneSet, Lookup, Side, read_gene_list};
+use heatweave_formats::{GeneList, GeneSet, Lookup, Side};
 use heatweave_science::{
     Matrix, bulk, require,
     survival::{
@@ -52,11 +52,12 @@ impl Genes {
         patients: &Patients,
         context: &Context<'_>,
     ) -> Result<Vec<usize>> {
+        let loaded = context.get(&patients.data()?).await?;
+        let lookup = Lookup::new(&loaded.dataset.genes);
         let genes = match self {
             Self::File(source) => {
-                context
-                    .read(source, |file| read_gene_list(file.bytes))
-                    .await?
+                let list = context.read(source, |file| GeneList::read(file.bytes));
+                list.await?.names(|name| !lookup.rows(name).is_empty())
             }
             Self::Named(source, name, layout) => {
                 let sets = context.gene_sets(source, layout.as_deref()).await?;
@@ -67,8 +68,7 @@ impl Genes {
             }
             Self::Listed(set) => set.genes.clone(),
         };
-        let loaded = context.get(&patients.data()?).await?;
-        let found = Lookup::new(&loaded.dataset.genes).find_all(&genes);
+        let found = lookup.find_all(&genes);
         require!(
             !found.rows.is_empty(),
             "None of the {} of {} is in the dataset, whose genes have names such as {}.",

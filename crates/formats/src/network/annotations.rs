@@ -1,13 +1,13 @@
 //! The functions of proteins, from GAF, GMT or a table.
 
-use std::collections::HashMap;
-
 use heatweave_science::require;
 use itertools::Itertools;
 
 use crate::{
-    GeneSet, ReadOptions, Record, Result, Separator, Sheet, heads_names, is_missing_text,
-    read_gene_sets, vocabulary::among,
+    GeneSet, ReadOptions, Record, Result, Separator, Sheet,
+    gene_sets::Collector,
+    heads_names, is_missing_text, read_gene_sets,
+    vocabulary::{among, listed},
 };
 
 /// GAF's columns, from 0.
@@ -20,40 +20,49 @@ const SYNONYMS: usize = 10;
 
 const FUNCTIONS: &str = "function functions class category annotation term go goterm goid label pathway module cluster group";
 
-#[derive(Default)]
-struct Collector {
-    sets: Vec<GeneSet>,
-    places: HashMap<String, usize>,
+fn finish(collector: Collector) -> Result<Vec<GeneSet>> {
+    let sets = collector.finish();
+    require!(
+        !sets.is_empty(),
+        "There are no annotations here. Give a protein and its function on each line, or a GMT or GAF file."
+    );
+    Ok(sets)
 }
 
-impl Collector {
-    fn add(&mut self, function: &str, gene: String) {
-        let place = *self
-            .places
-            .entry(function.to_owned())
-            .or_insert(self.sets.len());
-        if place == self.sets.len() {
-            self.sets.push(GeneSet {
-                name: function.to_owned(),
-                ..GeneSet::default()
-            });
-        }
-        self.sets[place].genes.push(gene);
-    }
+/// Whether some words only narrow the function before them, as in GO's "transcription,
+/// DNA-templated" and "mRNA splicing, via spliceosome".
+fn is_qualifier(words: &str) -> bool {
+    let mut words = words.split_whitespace();
+    let (first, last) = (words.next().unwrap_or_default(), words.last());
+    let last = last.unwrap_or(first);
+    listed(
+        first,
+        "via by in with from to of and or involved acting using coupled",
+    ) || listed(last, "dependent independent specific")
+        || last.ends_with("ed")
+        || ["-dependent", "-independent", "-specific"]
+            .iter()
+            .any(|end| last.ends_with(end))
+}
 
-    fn finish(mut self) -> Result<Vec<GeneSet>> {
-        require!(
-            !self.sets.is_empty(),
-            "There are no annotations here. Give a protein and its function on each line, or a GMT or GAF file."
-        );
-        for set in &mut self.sets {
-            set.genes = std::mem::take(&mut set.genes)
-                .into_iter()
-                .unique()
-                .collect();
-        }
-        Ok(self.sets)
-    }
+/// The functions in a cell. People who type them also part them by commas.
+fn functions_in(cell: &str, is_typed: bool) -> impl Iterator<Item = &str> {
+    let parts = cell.split([';', '|']).flat_map(move |part| {
+        let commas = part.match_indices(", ").map(|(at, _)| at);
+        let next = |at: usize| part[at + 1..].split(", ").next().unwrap_or_default();
+        let cuts = commas.filter(|&at| is_typed && !is_qualifier(next(at)));
+        let bounds = [0]
+            .into_iter()
+            .chain(cuts)
+            .chain([part.len()])
+            .collect_vec();
+        bounds
+            .into_iter()
+            .tuple_windows()
+            .map(|(from, to)| &part[from..to])
+    });
+    let functions = parts.map(|function| function.trim_matches([',', ' ']));
+    functions.filter(|function| !is_missing_text(function))
 }
 
 /// Leaves out what a protein is said *not* to do, and the root terms that mean "no data".
@@ -79,7 +88,7 @@ fn read_gaf(bytes: &[u8]) -> Result<Vec<GeneSet>> {
             );
         }
     }
-    collector.finish()
+    finish(collector)
 }
 
 fn is_plain_word(cell: &str) -> bool {
@@ -183,11 +192,10 @@ pub fn read_annotations(bytes: &[u8]) -> Result<Vec<GeneSet>> {
         let row = row?;
         let cells = cells(&row, is_typed, headings.len().max(2));
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-        for function in cell(functions).split([';', '|']).map(str::trim) {
-            if !is_missing_text(function) {
-                collector.add(function, cell(names).to_owned());
-            }
+        let is_by_hand = !row.typed().contains(['\t', '"']);
+        for function in functions_in(cell(functions), is_by_hand) {
+            collector.add(function, cell(names).to_owned());
         }
     }
-    collector.finish()
+    finish(collector)
 }

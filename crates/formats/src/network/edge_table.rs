@@ -101,7 +101,8 @@ fn end_columns(sheet: &Sheet, headings: &[String], has_header: bool) -> [usize; 
     // R and pandas write a first column of row numbers with no heading.
     let first = usize::from(has_header && headings.len() > 2 && headings[0].is_empty());
     let is_filled = |&column: &usize| sheet.head().iter().any(|row| !row.get(column).is_empty());
-    let may_name = |&column: &usize| column > first || weight_heading(&headings[column]).is_none();
+    let may_name =
+        |&column: &usize| column > first || weight_heading(&headings[column], &[]).is_none();
     let usual = (first..headings.len())
         .filter(is_filled)
         .filter(may_name)
@@ -135,9 +136,10 @@ fn weight_column(
     let numeric = (0..headings.len())
         .filter(|column| !ends.contains(column))
         .filter(is_numeric);
-    let ranked = numeric
-        .clone()
-        .filter_map(|column| Some((weight_heading(&headings[column])?.0, column)));
+    let ranked = numeric.clone().filter_map(|column| {
+        let values = typed::head_values(sheet, column);
+        Some((weight_heading(&headings[column], &values)?.0, column))
+    });
     let is_other = |&column: &usize| {
         among(
             &headings[column],
@@ -229,6 +231,10 @@ pub(super) fn read(
             continue;
         }
         if row.filled() == 1 && !source.is_empty() {
+            if mender.holds_several(source) {
+                let problem = "is neither one name nor one edge. Give two names on each line, and perhaps a weight.";
+                return Err(row.error(ends[0], "", problem));
+            }
             builder.node(source);
             continue;
         }
@@ -254,7 +260,7 @@ pub(super) fn read(
                 .push(if is_bare { weight / 100.0 } else { weight });
         }
     }
-    builder.list.merge_spellings(options.letter_case);
+    builder.list.merge_spellings(options.letter_case)?;
     describe(&headings, ends, weights, builder);
     Ok(())
 }

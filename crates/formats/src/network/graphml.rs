@@ -107,7 +107,7 @@ impl Document<'_> {
         };
         // A plain "weight" is often a copy, made for Gephi, of an attribute that says more.
         let rank = |&key: &usize| {
-            let (rank, meaning) = weight_heading(&headings[key])?;
+            let (rank, meaning) = weight_heading(&headings[key], &[])?;
             Some((
                 meaning == Some(Meaning::PValue),
                 meaning.is_none(),

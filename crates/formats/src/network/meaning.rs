@@ -6,9 +6,13 @@ use itertools::Itertools;
 use super::{
     EdgeList,
     columns::span,
+    doubt::{Doubt, as_saved, settle},
     p_values::{Likeness, PValueHeading, SIGNIFICANT},
 };
-use crate::{Candidate, Guess, Topic, plain_heading, quoted};
+use crate::{
+    Guess, Topic, plain_heading, quoted,
+    vocabulary::{among, words},
+};
 
 /// Confidences just over 1 are rounding; those above this are on another scale.
 pub(super) const CLAMPED_CONFIDENCE: f64 = 1.1;
@@ -35,18 +39,24 @@ const HEADINGS: [(&str, Option<Meaning>); 12] = [
 ];
 
 /// How surely a heading names weights, 0 being surest, and what it says they are.
-pub(super) fn weight_heading(heading: &str) -> Option<(usize, Option<Meaning>)> {
-    let plain = plain_heading(heading);
+pub(super) fn weight_heading(heading: &str, values: &[f64]) -> Option<(usize, Option<Meaning>)> {
+    // BioPlex has "pInt".
+    let is_probability =
+        among(heading, "pint pinteraction") || words(heading).iter().any(|word| word == "prob");
+    let plain = plain_heading(if is_probability {
+        "probability"
+    } else {
+        heading
+    });
     let rank = HEADINGS.iter().position(|(word, _)| plain.contains(word));
-    match PValueHeading::of(heading) {
+    match PValueHeading::of(heading, values) {
         Some(PValueHeading::Logarithm) => Some((HEADINGS.len(), Some(Meaning::Strength))),
-        Some(_) => Some((HEADINGS.len(), Some(Meaning::PValue))),
-        None => rank.map(|rank| (rank, HEADINGS[rank].1)),
+        Some(PValueHeading::Raw | PValueHeading::Adjusted) => {
+            Some((HEADINGS.len(), Some(Meaning::PValue)))
+        }
+        _ => rank.map(|rank| (rank, HEADINGS[rank].1)),
     }
 }
-
-/// A question and its answers.
-type Doubt = (String, &'static [Meaning]);
 
 impl EdgeList {
     pub(super) fn present(&self) -> impl Iterator<Item = f64> + Clone {
@@ -54,18 +64,49 @@ impl EdgeList {
         weights.filter(|weight| !weight.is_nan())
     }
 
-    /// The few edges whose weights lie far above 1, where all the others are fractions.
+    fn claimed(&self) -> Option<Meaning> {
+        weight_heading(&self.weight_heading, &self.weights)?.1
+    }
+
+    fn count(&self, is: impl Fn(f64) -> bool) -> usize {
+        self.present().filter(|weight| is(*weight)).count()
+    }
+
+    fn fractions(&self) -> usize {
+        self.count(|weight| 0.0 < weight && weight < 1.0)
+    }
+
+    fn most_slips(&self) -> usize {
+        1.max(self.weights.len() / STRAYS_ONE_IN)
+    }
+
+    /// Whether many weights are fractions and many look like per cent, with none between.
+    pub(super) fn has_two_scales(&self) -> bool {
+        let is_percent = |weight: f64| (10.0..=100.0).contains(&weight);
+        let mut high = self.present().filter(|weight| *weight > CLAMPED_CONFIDENCE);
+        high.all(is_percent)
+            && self.count(is_percent) > self.most_slips()
+            && 4 * self.fractions() >= self.weights.len()
+    }
+
+    /// The few edges whose weights lie well above 1, where all the others are fractions.
     pub(super) fn strays(&self) -> Vec<usize> {
-        let most = 1.max(self.weights.len() / STRAYS_ONE_IN);
+        let is_confidence = self.claimed() == Some(Meaning::Confidence);
+        let most = match is_confidence && !self.has_two_scales() {
+            true => self.weights.len() / 2,
+            false => self.most_slips(),
+        };
         let high = self.weights.iter();
         let high = high.positions(|weight| *weight > CLAMPED_CONFIDENCE);
         let high = high.take(most + 1).collect_vec();
-        let fractions = self
-            .present()
-            .filter(|weight| 0.0 < *weight && *weight < 1.0);
+        // The tail of a distribution runs on through 1, where a slip leaves a gap.
+        let is_tail = || {
+            high.iter().any(|&edge| self.weights[edge] < 2.0)
+                && self.count(|weight| 1.0 < weight && weight <= CLAMPED_CONFIDENCE) > 0
+        };
         let are_strays = (1..=most).contains(&high.len())
-            && high.iter().all(|&edge| self.weights[edge] >= 2.0)
-            && fractions.count() > high.len();
+            && (is_confidence || !is_tail())
+            && self.fractions() > high.len();
         if are_strays { high } else { Vec::new() }
     }
 
@@ -74,9 +115,10 @@ impl EdgeList {
         format!("The edge {name} has the {what} {weight}")
     }
 
-    fn likely_meaning(&self) -> Result<(Meaning, String), Doubt> {
+    fn likely_meaning(&self) -> Result<(Meaning, String), Doubt<Meaning>> {
         use Meaning::*;
-        let claimed = weight_heading(&self.weight_heading).and_then(|known| known.1);
+        let claimed = self.claimed();
+        let of_p = PValueHeading::of(&self.weight_heading, &self.weights);
         let headed = format!("The column is headed {}.", quoted(&self.weight_heading));
         let lowest = self.present().fold(f64::MAX, f64::min);
         let highest = self.present().fold(f64::MIN, f64::max);
@@ -91,15 +133,23 @@ impl EdgeList {
                 return Err((question, &[Confidence, PValue]));
             }
             Some(meaning @ (Cost | PValue)) => return Ok((meaning, headed)),
-            _ if PValueHeading::of(&self.weight_heading).is_some() => {
-                return Ok((Strength, headed));
+            _ if of_p == Some(PValueHeading::Logarithm) => return Ok((Strength, headed)),
+            _ if of_p.is_some() => {
+                let heading = quoted(&self.weight_heading);
+                let question = or_p(&format!("and {heading} may or may not head p-values"));
+                return Err((question, &[PValue, Confidence]));
             }
             _ if lowest == 1.0 && highest == 1.0 => return Ok((Ignored, "All are 1.".to_owned())),
             _ => {}
         }
-        let enough = match claimed {
-            Some(Confidence) => Likeness::Strong,
-            _ => Likeness::Marked,
+        // Low weights are common, but a "score" may be anything.
+        let is_named = weight_heading(&self.weight_heading, &self.weights).is_some()
+            && (claimed == Some(Confidence)
+                || !plain_heading(&self.weight_heading).contains("score"));
+        let enough = if is_named {
+            Likeness::Strong
+        } else {
+            Likeness::Marked
         };
         if Likeness::of(&self.weights) >= enough {
             let question = or_p("like p-values, of which the lowest are the best");
@@ -112,6 +162,10 @@ impl EdgeList {
                 "{}, where the others lie from 0 to 1. Correct it, or say what the weights are. As a confidence it counts as missing.",
                 self.told(edge, "weight")
             );
+            return Err((question, &[Confidence, Cost, Strength]));
+        }
+        if is_unsigned && self.has_two_scales() {
+            let question = or_p("as if some were fractions and others per cent");
             return Err((question, &[Confidence, Cost, Strength]));
         }
         let is_string = highest >= STRING_LEAST || is_confidence && highest > 100.0;
@@ -134,8 +188,26 @@ impl EdgeList {
         }
     }
 
+    /// Format 1 asked nothing, and took a column headed "p-value" for costs.
+    fn saved_meaning(&self) -> Result<(Meaning, String), Doubt<Meaning>> {
+        let is_share = |weight: f64| (0.0..=CLAMPED_CONFIDENCE).contains(&weight);
+        let was_cost = plain_heading(&self.weight_heading).contains("pvalue");
+        Ok(match self.likely_meaning() {
+            Ok((Meaning::PValue, _)) if was_cost => (Meaning::Cost, as_saved("")),
+            Ok(likely) => likely,
+            Err((question, _)) => {
+                let meaning = match self.claimed() {
+                    _ if self.present().all(is_share) => Meaning::Confidence,
+                    Some(_) => Meaning::Strength,
+                    None => Meaning::Plain,
+                };
+                (meaning, as_saved(&question))
+            }
+        })
+    }
+
     /// Refuses a meaning that some weight cannot have.
-    fn check(&self, meaning: Meaning) -> Result<(), Doubt> {
+    fn check(&self, meaning: Meaning) -> Result<(), Doubt<Meaning>> {
         use Meaning::*;
         let first = |is_odd: fn(&f64) -> bool| self.weights.iter().position(is_odd);
         let ask = |edge: usize, what: &str, why: &str| {
@@ -161,28 +233,25 @@ impl EdgeList {
     }
 
     /// What the weights mean, with the guess to show; or a question. `topic` is the option that
-    /// states it.
+    /// states it. A file in a project of format 1 `is_saved`, and keeps the reading that it had.
     pub fn weight_meaning(
         &self,
         stated: Option<Meaning>,
         topic: Topic,
+        is_saved: bool,
     ) -> Result<(Meaning, Option<Guess>), Box<Guess>> {
         if self.present().next().is_none() {
             return Ok((Meaning::Ignored, None));
         }
-        let candidates = |some: &'static [Meaning]| some.iter().copied().map(Candidate::of);
-        let ask =
-            |(question, answers): Doubt| Guess::question(topic, candidates(answers), question);
-        let (meaning, reason) = match (stated, self.meaning) {
-            (None, Some(known)) => return Ok((known, None)),
-            (Some(stated), _) => (stated, None),
-            (None, None) => {
-                let (likely, reason) = self.likely_meaning().map_err(ask)?;
-                (likely, Some(reason))
-            }
+        if let (None, Some(known)) = (stated, self.meaning) {
+            return Ok((known, None));
+        }
+        let likely = || match is_saved {
+            true => self.saved_meaning(),
+            false => self.likely_meaning(),
         };
-        self.check(meaning).map_err(ask)?;
-        let guess = Guess::decided(topic, candidates(Meaning::ALL), meaning.id(), reason);
+        let check = |meaning| self.check(meaning);
+        let (meaning, guess) = settle((topic, Meaning::ALL), stated, likely, check)?;
         Ok((meaning, Some(guess)))
     }
 }

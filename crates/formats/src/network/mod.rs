@@ -3,12 +3,14 @@
 
 mod annotations;
 mod columns;
+mod doubt;
 mod edge_table;
 mod evidence;
 mod experiments;
 mod graphml;
 mod meaning;
 mod p_values;
+mod retyped;
 mod score_meaning;
 mod scores;
 mod sif;
@@ -58,7 +60,7 @@ pub struct NetworkOptions {
     /// The decimal mark
     #[arg(long, value_enum, default_value_t)]
     pub decimal: Decimal,
-    /// Whether Tp53 and TP53 are one node [default: they are, unless an edge joins two such names]
+    /// Whether Tp53 and TP53 are one node [default: they are, unless an edge joins two such names; many ask]
     #[arg(long, value_enum)]
     pub letter_case: Option<LetterCase>,
     /// The species to keep of BioGRID or PSI-MITAB, such as 9606 [default: all, kept apart]
@@ -176,15 +178,24 @@ fn detect(sheet: &Sheet) -> NetworkFormat {
 
 /// Reads a network, gzipped or not.
 pub fn read_network(bytes: &[u8], options: &NetworkOptions) -> Result<EdgeList> {
-    let mut sheet = typed::open(bytes, options.decimal)?;
-    // Lines of different lengths, as in SIF, look like one column of sentences.
-    if sheet.head().iter().all(|row| row.extent() < 2) {
+    let retyped;
+    let open = |bytes, separator| {
         let reading = ReadOptions {
-            separator: Separator::Space,
+            separator,
             decimal: options.decimal,
             ..ReadOptions::default()
         };
-        sheet = Sheet::open(bytes, &reading)?;
+        Sheet::open(bytes, &reading)
+    };
+    let mut sheet = open(bytes, Separator::Auto)?;
+    let may_be_typed = matches!(options.format, NetworkFormat::Auto | NetworkFormat::Table)
+        && matches!(detect(&sheet), NetworkFormat::Table | NetworkFormat::Sif);
+    if may_be_typed && let Some(text) = retyped::retype(&sheet, options.decimal) {
+        retyped = text;
+        sheet = open(retyped.as_bytes(), Separator::Tab)?;
+    } else if sheet.head().iter().all(|row| row.extent() < 2) {
+        // Lines of different lengths, as in SIF, look like one column of sentences.
+        sheet = open(bytes, Separator::Space)?;
     }
     let format = match options.format {
         NetworkFormat::Auto => detect(&sheet),

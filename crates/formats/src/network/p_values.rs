@@ -3,7 +3,7 @@
 
 use heatweave_science::summary::median;
 
-use crate::vocabulary::listed;
+use crate::vocabulary::{listed, words};
 
 pub const SIGNIFICANT: f64 = 0.05;
 /// Chance does what is ruled out here once in so many columns.
@@ -13,17 +13,10 @@ const LEAST_RANKED: usize = 10;
 /// So many numbers show the shape of their distribution.
 const LEAST_SHAPED: usize = 30;
 
-/// The words of a heading in lower case: "adj.P.Val" has three, and "log2FoldChange" too.
-pub(super) fn words(heading: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::new(), ' ');
-    for sign in heading.chars() {
-        if sign.is_uppercase() && (last.is_lowercase() || last.is_numeric()) {
-            spaced.push(' ');
-        }
-        spaced.push(if sign.is_alphanumeric() { sign } else { ' ' });
-        last = sign;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
+/// Whether some numbers only say yes or no.
+pub(super) fn are_flags(values: &[f64]) -> bool {
+    let is_flag = |value: &f64| value.is_nan() || *value == 0.0 || *value == 1.0;
+    values.iter().all(is_flag) && values.contains(&0.0) && values.contains(&1.0)
 }
 
 pub(super) fn names_logarithm(words: &[String]) -> bool {
@@ -38,32 +31,65 @@ pub(super) enum PValueHeading {
     Adjusted,
     /// Such as −log10 p, which grows with the evidence.
     Logarithm,
+    /// Such as "sig" or "P(hit)", over numbers that do not settle it.
+    Doubtful,
 }
 
 impl PValueHeading {
-    pub fn of(heading: &str) -> Option<Self> {
+    /// What a heading says, as far as the numbers under it agree.
+    pub fn of(heading: &str, values: &[f64]) -> Option<Self> {
+        let present = || values.iter().filter(|value| !value.is_nan());
+        match Self::claimed(heading)? {
+            Self::Doubtful => {
+                let may_be = present().all(|value| (0.0..=1.0).contains(value))
+                    && present().any(|value| 0.0 < *value && *value <= SIGNIFICANT);
+                let agree = Likeness::of(values) == Likeness::Strong
+                    || present().all(|value| *value <= SIGNIFICANT);
+                // Probabilities, which are written so, may crowd towards 0 as well.
+                let is_sure = agree && !heading.to_lowercase().starts_with("p(");
+                may_be.then_some(if is_sure { Self::Raw } else { Self::Doubtful })
+            }
+            // As under "FDR < 0.05".
+            _ if are_flags(values) => Some(Self::Doubtful),
+            claimed => Some(claimed),
+        }
+    }
+
+    fn claimed(heading: &str) -> Option<Self> {
         let words = words(heading);
         let has = |starts: &[&str]| {
             let is_one = |word: &String| starts.iter().any(|start| word.starts_with(start));
             words.iter().any(is_one)
         };
         let is = |whole: &str| words.iter().any(|word| listed(word, whole));
-        let is_corrected = has(&["qval", "padj", "adjp", "fdr", "fwer", "bonferroni"])
-            || is("q bh benjamini holm discovery");
-        let is_raw = has(&["pval", "evalue", "significan"])
-            || is("p rawp")
+        let is_letter = |letter: &str| {
+            let qualifies = |word: &String| listed(word, "val value values raw nom nominal");
+            let is_qualified = words.iter().any(qualifies) || has(&["adj", "unadj", "corrected"]);
+            is(letter) && (words.len() == 1 || is_qualified)
+        };
+        // The probability of a tail, as R and Stata head it: "Pr(>|t|)", "Pr...t..", "P>|z|".
+        let is_tail = words.first().is_some_and(|word| listed(word, "p pr prob"))
+            && (heading.contains('>') || heading.starts_with("Pr.."));
+        let is_corrected = has(&["qval", "padj", "adjp", "fdr", "pfdr", "fwer", "bonferroni"])
+            || is("bh pbh benjamini holm discovery")
+            || is_letter("q");
+        let is_raw = has(&["pval", "evalue", "rawp"])
+            || is_letter("p")
+            || is_tail
             || words.windows(2).any(|pair| pair == ["e", "value"]);
+        let is_hinted = is("p q sig") || has(&["signif"]);
         if names_logarithm(&words) {
             let is_joined = |word: &String| {
                 let rest = word.split_once("log").map_or("", |parts| parts.1);
-                Self::of(rest.trim_start_matches(char::is_numeric)).is_some()
+                Self::claimed(rest.trim_start_matches(char::is_numeric)).is_some()
             };
-            let is_of_p = is_corrected || is_raw || words.iter().any(is_joined);
+            let is_of_p = is_corrected || is_raw || is_hinted || words.iter().any(is_joined);
             return is_of_p.then_some(Self::Logarithm);
         }
         match is_corrected || is_raw && has(&["adj", "corrected"]) {
             true => Some(Self::Adjusted),
-            false => is_raw.then_some(Self::Raw),
+            false if is_raw => Some(Self::Raw),
+            false => is_hinted.then_some(Self::Doubtful),
         }
     }
 }
@@ -72,6 +98,8 @@ impl PValueHeading {
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Likeness {
     None,
+    /// They could be, but they fall from first to last, and lists have their best first.
+    Falling,
     /// They could be, as could any numbers from 0 to 1.
     Slight,
     /// Many would be significant.
@@ -117,7 +145,8 @@ impl Likeness {
         let is_extreme = least * (count as f64) < RARE && most >= 100.0 * least;
         match () {
             _ if is_ranking && is_extreme => Self::Slight,
-            _ if is_ranking || shuns_zero => Self::None,
+            _ if shuns_zero || is_ranking && is_even => Self::None,
+            _ if is_ranking => Self::Falling,
             _ if is_extreme && small > 1 => Self::Strong,
             _ if is_even => Self::None,
             _ if is_extreme || small == count || small > 1 && 4 * small >= count => Self::Marked,

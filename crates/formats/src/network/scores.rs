@@ -6,13 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     columns::Columns,
-    p_values::Likeness,
+    p_values::{Likeness, are_flags},
     score_meaning::Heading,
     typed::{self, Mender, is_text, is_value},
 };
 use crate::{
-    Decimal, Guess, Record, Result, Sheet, Topic, heads_names, read_gene_list, vocabulary::among,
+    Decimal, GeneList, Guess, Record, Result, Sheet, Topic, heads_names, quoted,
+    table::heading_or_number, vocabulary::among,
 };
+
+/// So many other columns are kept, in case they hold the names that a network uses.
+const MOST_OTHER_NAMES: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scores {
@@ -26,6 +30,29 @@ pub struct Scores {
     /// Which column they are from, if there was a choice.
     pub column: Option<Guess>,
     pub notices: Vec<String>,
+    /// The other columns that may name the rows, with their headings.
+    pub other_names: Vec<(String, Vec<String>)>,
+    /// A plain list, as it was typed.
+    pub list: Option<GeneList>,
+}
+
+impl Scores {
+    /// Takes the names that are best known, with a notice if those are in another column.
+    pub fn name_by(&mut self, is_known: impl Fn(&str) -> bool) -> Option<String> {
+        if let Some(list) = &self.list {
+            self.names = list.names(&is_known);
+        }
+        let known = |names: &[String]| names.iter().unique().filter(|name| is_known(name)).count();
+        let others = std::mem::take(&mut self.other_names).into_iter().rev();
+        let (heading, names) = others.max_by_key(|other| known(&other.1))?;
+        (known(&names) > 2 * known(&self.names)).then(|| {
+            self.names = names;
+            format!(
+                "Took the names from {}, which match best.",
+                quoted(&heading)
+            )
+        })
+    }
 }
 
 /// The column to use unless another is wanted, and why.
@@ -37,14 +64,14 @@ fn likeliest(sheet: &Sheet, columns: &Columns, names: usize) -> (Option<usize>, 
         "No heading says more, and it is the first column of numbers.",
     ];
     let rank = |&column: &usize| {
-        let value = |row| typed::value(row, column, "", Decimal::Auto).ok();
-        let values = sheet.head().iter().filter_map(value).collect_vec();
-        let heading = Heading::of(&columns.headings[column]);
+        let values = typed::head_values(sheet, column);
+        let heading = Heading::of(&columns.headings[column], &values);
         // Whole numbers may be identifiers or ranks.
         let reason = match heading {
             Heading::Other if Likeness::of(&values) == Likeness::Strong => 1,
             Heading::Other if values.iter().any(|value| value.fract().abs() > 0.0) => 2,
             Heading::Other => 3,
+            Heading::DoubtfulP if are_flags(&values) => 3,
             _ => 0,
         };
         (reason, heading as u8, column < names, column)
@@ -66,16 +93,20 @@ pub fn read_scores(bytes: &[u8], wanted: Option<&str>, topic: Topic) -> Result<S
         row.iter().skip(1).any(is_value) || (row.get(0).contains('.') && is_value(row.get(0)))
     };
     let heads_values = |row: &Record| {
-        row.extent() > 1 && Heading::of(row.get(0)) != Heading::Other && row.iter().any(heads_names)
+        row.extent() > 1
+            && Heading::of(row.get(0), &[]) != Heading::Other
+            && row.iter().any(heads_names)
     };
     if !sheet.head().iter().any(has_value) && !sheet.head().front().is_some_and(heads_values) {
-        let names = read_gene_list(bytes)?;
+        let list = GeneList::read(bytes)?;
+        let names = list.names(|_| false);
         require!(
             !names.is_empty(),
             "There are no names here. Give one on each line, and perhaps a number after it."
         );
         return Ok(Scores {
             names,
+            list: Some(list),
             ..Scores::default()
         });
     }
@@ -118,7 +149,16 @@ pub fn read_scores(bytes: &[u8], wanted: Option<&str>, topic: Topic) -> Result<S
     let kinds = headings
         .iter()
         .position(|heading| among(heading, "type kind datatype omic layer"));
+    let may_name = |&column: &usize| {
+        column != names && (heads_names(&headings[column]) || !is_numeric(&column))
+    };
+    let others = (0..headings.len())
+        .filter(may_name)
+        .take(MOST_OTHER_NAMES)
+        .collect_vec();
+    let headed = |&column: &usize| (heading_or_number(&headings[column], column), Vec::new());
     let mut scores = Scores {
+        other_names: others.iter().map(headed).collect(),
         heading: headings[values].clone(),
         column,
         notices: sheet.notices.clone(),
@@ -132,6 +172,9 @@ pub fn read_scores(bytes: &[u8], wanted: Option<&str>, topic: Topic) -> Result<S
             return Err(row.ragged(headings.len()));
         }
         scores.names.push(row.get(names).to_owned());
+        for (&column, (_, names)) in others.iter().zip(&mut scores.other_names) {
+            names.push(row.get(column).to_owned());
+        }
         scores
             .values
             .push(typed::value(&row, values, &headings[values], mark)?);

@@ -14,8 +14,12 @@ const MUTUAL: &str = "pp pr rc cr gl pm mp ppi interacts interactswith interacti
 const ONE_WAY: &str = "pd activates inhibits represses regulates phosphorylates";
 const MOST_RELATIONS: usize = 50;
 
-fn is_relation(cell: &str) -> bool {
-    among(cell, MUTUAL) || among(cell, ONE_WAY)
+pub(super) fn is_one_way(cell: &str) -> bool {
+    among(cell, ONE_WAY)
+}
+
+pub(super) fn is_relation(cell: &str) -> bool {
+    among(cell, MUTUAL) || is_one_way(cell)
 }
 
 /// Whether the second column holds a few kinds of relation, not names.
@@ -26,7 +30,7 @@ pub(super) fn has_relations(rows: &[&Record]) -> bool {
         |cell: &str| !cell.contains(|sign: char| sign.is_uppercase() || sign.is_numeric());
     let stands_out = relations.len() < targets.len()
         || column(1).all(is_verb) && !column(0).chain(column(2)).any(is_verb);
-    let looks_so = relations.len() < MOST_RELATIONS
+    let looks_so = (1..MOST_RELATIONS).contains(&relations.len())
         && stands_out
         && column(1).chain(column(2)).all(is_text)
         && relations.is_disjoint(&sources)
@@ -51,7 +55,7 @@ pub(super) fn is_sif(sheet: &Sheet) -> bool {
 /// The doubt that relations such as "activates" raise about reading edges both ways.
 pub(super) fn direction_doubt(sheet: &Sheet, column: usize) -> Option<String> {
     let mut relations = sheet.head().iter().map(|row| row.get(column));
-    let relation = quoted(relations.find(|relation| among(relation, ONE_WAY))?);
+    let relation = quoted(relations.find(|relation| is_one_way(relation))?);
     Some(format!(
         "The file does not say, though {relation} may run one way."
     ))
@@ -91,6 +95,5 @@ pub(super) fn read(
         }
     }
     builder.list.notices = sheet.notices;
-    builder.list.merge_spellings(options.letter_case);
-    Ok(())
+    builder.list.merge_spellings(options.letter_case)
 }

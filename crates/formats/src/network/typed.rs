@@ -27,6 +27,12 @@ pub(super) fn value(row: &Record, column: usize, heading: &str, mark: Decimal) -
     percentage(row.get(column)).map_or_else(|| row.number(column, heading, mark), Ok)
 }
 
+/// The numbers in a column of the sheet's head.
+pub(super) fn head_values(sheet: &Sheet, column: usize) -> Vec<f64> {
+    let value = |row| value(row, column, "", Decimal::Auto).ok();
+    sheet.head().iter().filter_map(value).collect()
+}
+
 pub(super) fn open(bytes: &[u8], decimal: Decimal) -> Result<Sheet<'_>> {
     Sheet::open(
         bytes,
@@ -102,6 +108,16 @@ impl Mender {
                 self.is_surely_row(split) || !self.names_have_spaces && self.fits(split)
             });
         }
+    }
+
+    /// Whether a line that stayed one cell is rather several of the table's names.
+    pub fn holds_several(&self, cell: &str) -> bool {
+        let words = || cell.split([' ', ',', ';']).filter(|word| !word.is_empty());
+        let known = words().filter(|word| self.known.contains(*word)).count();
+        // A longer line is a footnote.
+        (2..=4).contains(&words().count())
+            && !self.known.contains(cell)
+            && known > usize::from(self.names_have_spaces)
     }
 
     fn fits(&self, row: &Record) -> bool {

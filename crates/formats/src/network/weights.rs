@@ -33,10 +33,16 @@ impl EdgeList {
         let strays = self.strays();
         strays.iter().for_each(|&edge| weights[edge] = f64::NAN);
         notices.extend(self.notice(strays.into_iter(), "confidence", |some| {
-            format!("Set aside {some} far above 1")
+            format!("Set aside {some} above 1")
         }));
         let highest = weights.iter().copied().fold(0.0, f64::max);
-        if highest > CLAMPED_CONFIDENCE {
+        if self.has_two_scales() {
+            let high = weights
+                .iter_mut()
+                .filter(|weight| **weight > CLAMPED_CONFIDENCE);
+            high.for_each(|weight| *weight /= 100.0);
+            notices.push("The scores from 10 up are read as confidences in per cent.".to_owned());
+        } else if highest > CLAMPED_CONFIDENCE {
             let (scale, name) = match highest {
                 ..=10.0 => (10.0, "on a scale of 10"),
                 ..=100.0 => (100.0, "in per cent"),

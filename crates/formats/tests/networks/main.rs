@@ -19,7 +19,7 @@ fn read(text: &str) -> EdgeList {
 fn refusal(text: &str) -> String {
     let list = read_network(text.as_bytes(), &NetworkOptions::default());
     list.and_then(|list| {
-        list.weight_meaning(None, Topic::Weights)
+        list.weight_meaning(None, Topic::Weights, false)
             .map_err(|asked| (*asked).into())
     })
     .unwrap_err()
@@ -28,7 +28,7 @@ fn refusal(text: &str) -> String {
 
 /// None where that is a question.
 fn meaning(list: &EdgeList) -> Option<Meaning> {
-    Some(list.weight_meaning(None, Topic::Weights).ok()?.0)
+    Some(list.weight_meaning(None, Topic::Weights, false).ok()?.0)
 }
 
 fn weighted(list: &EdgeList, notices: &mut Vec<String>) -> Weighted {

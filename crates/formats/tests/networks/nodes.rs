@@ -27,7 +27,12 @@ fn scores_come_from_the_likeliest_column() {
     ] {
         let scores = read_scores(text.as_bytes(), None).unwrap();
         let (meaning, _) = scores
-            .meaning(ScoreMeaning::Auto, ScoreUse::Prizes, Topic::ScoreMeaning)
+            .meaning(
+                ScoreMeaning::Auto,
+                ScoreUse::Prizes,
+                Topic::ScoreMeaning,
+                false,
+            )
             .unwrap();
         assert_eq!(
             (
@@ -102,6 +107,23 @@ fn a_typed_function_keeps_all_its_words() {
             }
         }
     }
+}
+
+#[test]
+fn commas_part_typed_functions() {
+    let text = "TP53 DNA repair, apoptosis\nMDM2 cell cycle, apoptosis\nATM DNA repair\n";
+    let sets = read_annotations(text.as_bytes()).unwrap();
+    let sets = sets
+        .iter()
+        .map(|set| format!("{}: {}", set.name, set.genes.join(" ")));
+    assert_eq!(
+        Vec::from_iter(sets),
+        [
+            "DNA repair: TP53 ATM",
+            "apoptosis: TP53 MDM2",
+            "cell cycle: MDM2"
+        ]
+    );
 }
 
 #[test]

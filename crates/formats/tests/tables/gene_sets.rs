@@ -1,6 +1,6 @@
 //! Collections of gene sets, names with spaces, and the classes of CLS.
 
-use heatweave_formats::{read_collection, read_gene_list, read_gene_sets, read_table};
+use heatweave_formats::{GeneList, read_collection, read_gene_list, read_gene_sets, read_table};
 
 use super::*;
 
@@ -23,6 +23,15 @@ fn a_collection_is_read_in_any_layout() {
         "TP53,p53 / MDM2,p53 / ATM,p53 / MYC,myc / MAX,myc / TP53,myc",
         "gene term / TP53 p53 / MDM2 p53 / ATM p53 / MYC myc / MAX myc / TP53 myc / TP53 myc",
         ",ont,gene / 1,p53,TP53 / 2,p53,MDM2 / 3,p53,ATM / 4,myc,MYC / 5,myc,MAX / 6,myc,TP53",
+        "p53 KEGG TP53 MDM2 ATM / myc BIOCARTA MYC MAX TP53",
+        "#name description genes / p53 na TP53 MDM2 ATM / myc na MYC MAX TP53",
+        "p53  TP53,1.0 MDM2,1.0 ATM,1.0 / myc  MYC,1.0 MAX,1.0 TP53,1.0",
+        "term genes / p53 TP53,␣MDM2,␣ATM / myc MYC/MAX/TP53",
+        "p53 TP53;MDM2;ATM / myc MYC;MAX;TP53",
+        "p53,myc / TP53,MYC / MDM2,MAX / ATM,TP53",
+        "p53 myc / na na / TP53 MYC / MDM2 MAX / ATM TP53",
+        "Gene␣stable␣ID Gene␣name GO␣term␣name / E1 TP53 p53 / E2 MDM2 p53 / E3 ATM p53 / \
+         E4 MYC myc / E5 MAX myc / E1 TP53 myc",
         "gs_cat gs_name entrez_gene gene_symbol gs_id / H p53 1 TP53 M1 / H p53 2 MDM2 M1 / H p53 3 ATM M1 / \
          H myc 4 MYC M2 / H myc 5 MAX M2 / H myc 1 TP53 M2",
     ] {
@@ -32,6 +41,19 @@ fn a_collection_is_read_in_any_layout() {
             "{sketch}"
         );
     }
+    assert_eq!(
+        sets("signature genes␣up TP53 MDM2 / other x␣y EGFR KRAS"),
+        "signature: TP53 MDM2; other: EGFR KRAS"
+    );
+    assert_eq!(
+        sets("p53,ras,wnt / TP53,EGFR,APC / MDM2,KRAS, / ATM,,"),
+        "p53: TP53 MDM2 ATM; ras: EGFR KRAS; wnt: APC"
+    );
+    assert_eq!(
+        sets("a LAB TP53 MYC / b LAB ATM / c LAB MAX JUN"),
+        "a: TP53 MYC; b: ATM; c: MAX JUN"
+    );
+    assert_eq!(sets("purines na ADE5,7 ADE1"), "purines: ADE5,7 ADE1");
     assert_eq!(
         sets("7157 GO:01 / 7157 GO:02 / 4609 GO:03"),
         "GO:01: 7157; GO:02: 7157; GO:03: 4609"
@@ -77,6 +99,33 @@ fn a_name_may_have_spaces() {
         ("TP53 MYC\nATM\nEGFR", "TP53|MYC|ATM|EGFR"),
     ] {
         assert_eq!(read_gene_list(text.as_bytes()).unwrap().join("|"), names);
+    }
+}
+
+#[test]
+fn known_names_tell_one_name_from_several() {
+    let known = "TP53|MDM2|C1orf112|BRCA1|egfr|dpp|wg|Notch|NF-kB p65|HLA class I|C3";
+    for (text, names) in [
+        ("TP53 MDM2 C1orf112\nATM\nMYC", "TP53|MDM2|C1orf112|ATM|MYC"),
+        ("TP53\nBRCA1 p53\nMYC", "TP53|BRCA1|p53|MYC"),
+        ("TP53 MDM2 ATM egfr", "TP53|MDM2|ATM|egfr"),
+        ("dpp wg Notch hedgehog", "dpp|wg|Notch|hedgehog"),
+        ("NF-kB p65", "NF-kB p65"),
+        (
+            "HLA class I\ncomplement factor C3",
+            "HLA class I|complement factor C3",
+        ),
+        (
+            "TP53\nCyclin D1\nMHC class II\nIL-2 receptor",
+            "TP53|Cyclin D1|MHC class II|IL-2 receptor",
+        ),
+    ] {
+        let list = GeneList::read(text.as_bytes()).unwrap();
+        assert_eq!(
+            list.names(|name| known.split('|').contains(&name))
+                .join("|"),
+            names
+        );
     }
 }
 

@@ -184,7 +184,8 @@ pub fn network(bytes: &[u8], random: &mut Random) -> bool {
         assert!([0, list.ends.len()].contains(&list.weights.len()));
         assert!([0, nodes].contains(&list.prizes.len()));
         let meanings = Meaning::ALL.iter().copied().map(Some).chain([None]);
-        let meanings = meanings.flat_map(|stated| list.weight_meaning(stated, Topic::Weights));
+        let meanings =
+            meanings.flat_map(|stated| list.weight_meaning(stated, Topic::Weights, false));
         for (meaning, _) in meanings {
             let weighted = list.weighted(meaning, list.directed, &mut Vec::new());
             assert!(weighted.lengths().iter().all(|&length| length >= 0.0));

@@ -49,7 +49,12 @@ fn terms(cell: &str) -> Few<Term<'_>> {
 /// One paper often has an identifier in each of several databases, so only one database counts.
 fn publications(cell: &str) -> Few<&str> {
     let rank = |database: &&str| ["pubmed", "doi"].map(|best| !database.eq_ignore_ascii_case(best));
-    let all: Few<_> = entries(cell).collect();
+    let mut all: Few<_> = entries(cell).collect();
+    // IntAct's stand-in for a paper that had no number yet.
+    let is_real = |identifier: &str| !identifier.starts_with("unassigned");
+    if all.iter().any(|entry| is_real(entry.1)) {
+        all.retain(|entry| is_real(entry.1));
+    }
     let best = all.iter().map(|entry| entry.0).min_by_key(rank);
     let papers = all.iter().filter(|entry| Some(entry.0) == best);
     papers.map(|entry| entry.1).collect()

@@ -197,7 +197,7 @@ impl Experiments {
             topic: Topic::WeightColumn,
             headings: &SCORES.map(str::to_owned),
             numeric: (usize::from(!has_published)..2).collect(),
-            is_optional: false,
+            is_optional: true,
         };
         let reason = "IntAct scores all that it knows of a pair, and the file may hold less.";
         let likely = (scores.numeric.first().copied(), reason);
@@ -213,6 +213,9 @@ impl Experiments {
                     order.len() as u32 - 1
                 })
             }))?;
+            if score.is_none() {
+                continue;
+            }
             if weight.is_nan() || score != Some(0) {
                 weight = self.miscore(of_pair);
                 (computed, experiments) = (computed + 1, experiments + of_pair.len());

@@ -1,32 +1,26 @@
-//! Collections of gene sets: GMT, with or without descriptions, or a table of terms and genes.
+//! Where a file of gene sets has their names and their genes.
 
-use std::{collections::HashMap, io::Read};
-
-use heatweave_science::require;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
-use crate::{
-    Candidate, Error, Guess, ReadOptions, Record, Result, Separator, Sheet, Topic, gene_list::rows,
-    heads_names, is_missing_text, is_word, plain_heading, quoted, vocabulary::among,
+use super::{
+    cells::{could_be_gene, gene_rank, heads_lines, is_header, is_list, members, set_rank, shape},
+    columns::{self, Fit},
 };
+use crate::{Candidate, Error, Guess, Record, Result, Topic, is_word, quoted, vocabulary::among};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct GeneSet {
-    pub name: String,
-    pub description: String,
-    /// Each once, in the order given.
-    pub genes: Vec<String>,
-}
-
+/// Descriptions that name where a set is from, and are spelled like genes.
+const SOURCES: &str = "kegg biocarta reactome wikipathways wp pid go gobp gocc gomf bp mf msigdb \
+    hallmark panther netpath corum custom curated manual literature none null";
 /// The layout is judged on so many rows, spread through the file.
 const ROWS_JUDGED: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layout {
+pub(super) enum Layout {
     /// On each line a name, a description and the genes.
     Gmt,
     NoDescriptions,
+    /// A set in each column, under its name.
+    Columns,
     /// A row for each gene of each set, in these columns.
     Table {
         sets: usize,
@@ -42,9 +36,10 @@ impl Layout {
         match (id, columns.collect_tuple()) {
             ("gmt", _) => Ok(Self::Gmt),
             ("no-descriptions", _) => Ok(Self::NoDescriptions),
+            ("columns", _) => Ok(Self::Columns),
             (_, Some((Some(sets), Some(genes)))) => Ok(Self::Table { sets, genes }),
             _ => Err(Error::Invalid(format!(
-                "{} is no layout of gene sets. Use gmt, no-descriptions, or the numbers of a table's \
+                "{} is no layout of gene sets. Use gmt, no-descriptions, columns, or the numbers of a table's \
                  columns of sets and of genes, as in 1,2.",
                 quoted(id)
             ))),
@@ -55,6 +50,7 @@ impl Layout {
         match self {
             Self::Gmt => Candidate::new("gmt", "a name, a description, then genes"),
             Self::NoDescriptions => Candidate::new("no-descriptions", "a name, then genes"),
+            Self::Columns => Candidate::new("columns", "a set in each column"),
             Self::Table { sets, genes } => Candidate::new(
                 format!("{},{}", sets + 1, genes + 1),
                 format!(
@@ -65,36 +61,6 @@ impl Layout {
             ),
         }
     }
-}
-
-/// `#1` and `#top` name sets where genes follow them.
-fn is_comment(row: &Record, separator: Separator) -> bool {
-    let name = row.get(0).strip_prefix('#').unwrap_or_default();
-    let is_name = name.starts_with(|sign: char| {
-        sign.is_ascii_digit() || separator == Separator::Tab && sign.is_alphabetic()
-    });
-    row.get(0).starts_with(['#', '!', '^']) && !(is_name && row.filled() > 1)
-}
-
-/// Which kinds of sign a name has. The genes of one file are much alike in this.
-fn shape(name: &str) -> [bool; 4] {
-    [
-        name.contains(char::is_uppercase),
-        name.contains(char::is_lowercase),
-        name.contains('_'),
-        !could_be_gene(name),
-    ]
-}
-
-fn could_be_gene(name: &str) -> bool {
-    let is_accession = ["GO:", "R-", "HP:", "MP:", "DOID:"]
-        .iter()
-        .any(|start| name.starts_with(start));
-    !is_missing_text(name)
-        && name.len() <= 22
-        && !name.contains([' ', '/'])
-        && name.contains(char::is_alphanumeric)
-        && !is_accession
 }
 
 /// Whether the second cells are serial numbers, as MSigDB's M5890 and M17, and the genes are not.
@@ -132,46 +98,28 @@ fn lacks_descriptions(rows: &[&Record]) -> bool {
             .get(&shape(second))
             .is_some_and(|&count| 10 * count >= all);
         let is_repeated = name == second || row.iter().skip(2).contains(&second);
-        could_be_gene(second) && is_usual && !is_repeated
+        could_be_gene(second) && is_usual && !is_repeated && !among(second, SOURCES)
     };
+    // A few categories describe many sets, and are in none.
+    let seconds = rows.iter().map(|row| row.get(1)).counts();
+    let are_categories =
+        3 * seconds.len() <= rows.len() && !genes().any(|gene| seconds.contains_key(gene));
     !has_serial_numbers(rows)
+        && !are_categories
         && 10 * rows.iter().filter(|row| is_gene(row)).count() >= 7 * rows.len()
 }
 
-/// How well a heading suits the column of genes, and that of sets; the less the better.
-fn gene_rank(heading: &str) -> Option<u8> {
-    let plain = plain_heading(heading);
-    let is_other = plain.contains("set")
-        || plain.starts_with("db")
-        || plain.starts_with("human")
-        || plain.starts_with("source");
-    let is_gene = plain.starts_with("gene")
-        || plain.ends_with("gene")
-        || plain.ends_with("symbol")
-        || among(heading, "target to")
-        || heads_names(heading) && !among(heading, "id name");
-    (is_gene && !plain.contains("set"))
-        .then(|| u8::from(is_other) + u8::from(!plain.contains("symbol")))
-}
-
-fn set_rank(heading: &str) -> Option<u8> {
-    const KINDS: &str = "gs set geneset term go goterm pathway path signature module category ont ontology cluster celltype source from";
-    let plain = plain_heading(heading);
-    let ranked = [("name", 0), ("", 1), ("id", 2), ("description", 3)];
-    let fits = |(ending, _): &(&str, u8)| {
-        plain
-            .strip_suffix(ending)
-            .is_some_and(|kind| among(kind, KINDS))
+/// Whether a row that starts like a header goes on with genes, as the next one does.
+fn goes_on_with_genes(first: &Record, next: &Record) -> bool {
+    let is_gene = |cell: &str| could_be_gene(cell) && is_word(cell);
+    let is_like_next = |cell: &str| {
+        let mut others = next.iter().skip(2).filter(|other| is_gene(other));
+        others.any(|other| shape(other) == shape(cell))
     };
-    ranked.into_iter().find(fits).map(|(_, rank)| rank)
-}
-
-fn is_header(row: &Record) -> bool {
-    let cells = || row.iter().filter(|cell| !cell.is_empty());
-    let is_made_up = |cell| among(cell, "v1 v2 x1 x2");
-    cells().all(is_word)
-        && (cells().any(|cell| gene_rank(cell).is_some() && !cell.contains(char::is_numeric))
-            || cells().all(|cell| set_rank(cell).is_some() || is_made_up(cell)))
+    let mut cells = first.iter().take(first.extent()).skip(2);
+    cells.all(|cell| {
+        is_gene(cell) && is_like_next(cell) && gene_rank(cell).or(set_rank(cell)).is_none()
+    })
 }
 
 /// The ways to read a table, the likeliest first, with the reason for it. None if that is a toss-up.
@@ -193,10 +141,12 @@ fn table_layouts(first: &Record, rows: &[&Record]) -> (Vec<Layout>, Option<&'sta
             .collect_vec()
     };
     let is_genes = |column: usize| {
-        10 * cells(column).filter(|cell| could_be_gene(cell)).count()
+        10 * cells(column)
+            .filter(|cell| could_be_gene(cell) || is_list(cell))
+            .count()
             >= 9 * rows.len().saturating_sub(1)
     };
-    let variety = |column: usize| cells(column).unique().count();
+    let variety = |column: usize| cells(column).flat_map(members).unique().count();
     let by_values = columns
         .iter()
         .copied()
@@ -248,7 +198,7 @@ fn table_layouts(first: &Record, rows: &[&Record]) -> (Vec<Layout>, Option<&'sta
 }
 
 /// The layout, with the guess to show unless the file is plain GMT.
-fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>)> {
+pub(super) fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>)> {
     let Some(first) = all.first() else {
         return Ok((Layout::Gmt, None));
     };
@@ -264,10 +214,13 @@ fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>
         && (first.len() == 2
             || first.len() > 2
                 && (names_repeat
-                    || is_header(first) && first.iter().any(|cell| set_rank(cell).is_some())));
-    let (mut layouts, reason) = match is_table {
-        true => table_layouts(first, &rows),
-        false if lacks_descriptions(&rows) => (
+                    || is_header(first)
+                        && first.iter().any(|cell| set_rank(cell).is_some())
+                        && !goes_on_with_genes(first, all.get(1).unwrap_or(first))));
+    let rows = &rows[usize::from(!is_table && heads_lines(first))..];
+    let (mut layouts, mut reason) = match is_table {
+        true => table_layouts(first, rows),
+        false if lacks_descriptions(rows) => (
             vec![Layout::NoDescriptions, Layout::Gmt],
             Some("Each line's second cell looks like its other genes."),
         ),
@@ -277,6 +230,19 @@ fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>
         ),
     };
     layouts.extend((layouts.is_empty() || is_table && first.len() > 2).then_some(Layout::Gmt));
+    let mut question = "Which column names the sets, and which the genes?";
+    match columns::fit(all) {
+        Fit::None => {}
+        Fit::Sure => {
+            layouts.insert(0, Layout::Columns);
+            reason = Some("Each column has a name and then genes.");
+        }
+        Fit::Likely if layouts[0] != Layout::Gmt => {
+            layouts.insert(0, Layout::Columns);
+            (reason, question) = (None, "Does each column hold a set, or each line?");
+        }
+        Fit::Likely | Fit::Possible => layouts.push(Layout::Columns),
+    }
     let candidates = layouts
         .iter()
         .map(|layout| layout.candidate(first))
@@ -285,7 +251,6 @@ fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>
         (Some(stated), _) => (Layout::parse(stated)?, None),
         (None, Some(reason)) => (layouts[0], Some(reason.to_owned())),
         (None, None) => {
-            let question = "Which column names the sets, and which the genes?";
             return Err(Guess::question(Topic::SetsLayout, candidates, question).into());
         }
     };
@@ -296,7 +261,7 @@ fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>
     };
     let is_plain = stated.is_none()
         && chosen == Layout::Gmt
-        && (has_serial_numbers(&rows)
+        && (has_serial_numbers(rows)
             || 2 * rows.iter().copied().filter(is_wordlike).count() <= rows.len());
     let guess = Guess::decided(
         Topic::SetsLayout,
@@ -305,74 +270,4 @@ fn layout(all: &[Record], stated: Option<&str>) -> Result<(Layout, Option<Guess>
         reason,
     );
     Ok((chosen, (!is_plain).then_some(guess)))
-}
-
-fn gather(rows: &[Record], names: usize, genes: usize) -> Vec<GeneSet> {
-    let (mut sets, mut places) = (Vec::<GeneSet>::new(), HashMap::new());
-    for row in rows
-        .iter()
-        .skip(usize::from(rows.first().is_some_and(is_header)))
-    {
-        let (name, gene) = (row.get(names), row.get(genes));
-        if !is_missing_text(name) && !is_missing_text(gene) {
-            let place = *places.entry(name).or_insert(sets.len());
-            sets.extend((place == sets.len()).then(|| GeneSet {
-                name: name.to_owned(),
-                ..GeneSet::default()
-            }));
-            sets[place].genes.push(gene.to_owned());
-        }
-    }
-    for set in &mut sets {
-        set.genes = std::mem::take(&mut set.genes)
-            .into_iter()
-            .unique()
-            .collect();
-    }
-    sets
-}
-
-/// Reads gene sets in the layout stated, or else in the one that the file suggests.
-pub fn read_collection(
-    input: impl Read,
-    stated: Option<&str>,
-) -> Result<(Vec<GeneSet>, Option<Guess>)> {
-    let sheet = Sheet::open(input, &ReadOptions::default())?;
-    let separator = sheet.separator();
-    let rows: Vec<Record> = rows(sheet)
-        .filter_ok(|row| !is_comment(row, separator))
-        .try_collect()?;
-    let (layout, guess) = layout(&rows, stated)?;
-    let line = |row: Record| {
-        let is_described = layout == Layout::Gmt;
-        let genes = row.iter().skip(1 + usize::from(is_described));
-        GeneSet {
-            name: row.get(0).to_owned(),
-            description: if is_described {
-                row.get(1).to_owned()
-            } else {
-                String::new()
-            },
-            genes: genes
-                .filter(|gene| !gene.is_empty())
-                .unique()
-                .map(str::to_owned)
-                .collect(),
-        }
-    };
-    let sets = match layout {
-        Layout::Table { sets, genes } => gather(&rows, sets, genes),
-        _ => rows.into_iter().map(line).collect(),
-    };
-    require!(
-        sets.iter().any(|set| !set.genes.is_empty()),
-        "There are no gene sets here. Give GMT, with a name, a description and the genes on each \
-         line, or a table with a column of sets and one of genes."
-    );
-    Ok((sets, guess))
-}
-
-/// [`read_collection`], for a caller that offers no other layout.
-pub fn read_gene_sets(input: impl Read) -> Result<Vec<GeneSet>> {
-    Ok(read_collection(input, None)?.0)
 }
