@@ -397,3 +397,33 @@ fn an_earlier_project_opens_without_the_questions_that_are_new() {
         "sample\tlitter\tarm\nzero\tzero\ty\nb\tc\tx\nc\td\tx\nd\tb\ty\n"
     );
 }
+
+#[test]
+fn an_earlier_projects_copy_numbers_are_not_asked_about() {
+    let (pathway, copies) = (
+        "protein\tA\nprotein\tB\nA\tB\t-a>\n",
+        "gene,p1,p2,p3\nA,1,2,0\nB,2,1,1\n",
+    );
+    assert!(
+        refusal(&[
+            "paradigm",
+            File::of(pathway).path(),
+            "--copy-number",
+            File::of(copies).path()
+        ])
+        .contains("--copy-number-calls")
+    );
+    let project = json!({
+        "pages_used": ["pathways"],
+        "pathways": {"view": "paradigm", "paradigm": {"pathway": source("pathway"), "copy_number": source("copies")}},
+    });
+    let (saved, out) = (
+        File::of(packed(
+            &project,
+            &[("pathway", pathway), ("copies", copies)],
+        )),
+        tempfile::tempdir().unwrap(),
+    );
+    let (_, notices) = succeed(&["run", saved.path(), "--out", out.path().to_str().unwrap()]);
+    assert!(notices.contains("Calls of copy number"), "{notices}");
+}

@@ -8,7 +8,7 @@ use heatweave_science::{
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Error, Result, Source};
+use crate::{Context, Error, Result, data::Data};
 
 /// In the order of [`Assay`].
 pub(super) const TOPICS: [Topic; 3] = [
@@ -47,7 +47,7 @@ impl Callings {
         &self,
         assay: Assay,
         values: ArrayView2<f32>,
-        source: &Source,
+        data: &Data,
         context: &Context,
     ) -> Result<Calling> {
         let (stated, topic) = (self.stated(assay), TOPICS[assay as usize]);
@@ -55,7 +55,9 @@ impl Callings {
             Assay::CopyNumber => stated.suited_to_copy_number(values),
             _ => Some(stated.suited_to(values)),
         };
-        let Some(rule) = rule else {
+        let source = &data.source;
+        let as_before = || data.meaning.never_asks.then(|| stated.suited_to(values));
+        let Some(rule) = rule.or_else(as_before) else {
             let candidates = [
                 Candidate::new(Calling::Copies.id(), "Copies: 2 is normal"),
                 Candidate::new(Calling::Sign.id(), "Gains: 0 is normal"),

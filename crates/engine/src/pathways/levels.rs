@@ -37,6 +37,9 @@ pub struct LevelScales {
     /// What the protein levels are [default: judged by their values]
     #[arg(long, value_enum, value_name = "SCALE")]
     pub protein_scale: Option<LevelScale>,
+    /// For a project of format 1: levels in doubt are amounts if any is large, as they were then.
+    #[arg(skip)]
+    pub never_asks: bool,
 }
 
 /// mRNA is 0 and protein 1, wherever there is one thing for each.
@@ -132,8 +135,20 @@ impl LevelScales {
         );
         let candidates = LevelScale::ALL.iter().copied().map(Candidate::of);
         let stated = [self.mrna_scale, self.protein_scale][molecule].map(|scale| (scale, None));
+        let as_before = || {
+            let are_amounts = !values.iter().any(|&value| value < 0.0)
+                && values.iter().any(|&value| value > LARGEST_LOGARITHM);
+            let scale = if are_amounts {
+                LevelScale::Amounts
+            } else {
+                LevelScale::Logged
+            };
+            self.never_asks
+                .then(|| (scale, "As when the project was saved.".to_owned()))
+        };
+        let inferred = || infer(values, heading).or_else(as_before);
         let Some((scale, reason)) =
-            stated.or_else(|| infer(values, heading).map(|(scale, reason)| (scale, Some(reason))))
+            stated.or_else(|| inferred().map(|(scale, reason)| (scale, Some(reason))))
         else {
             let question = format!(
                 "Are the {what} levels amounts, or logarithms already? Their values could be either."

@@ -266,8 +266,15 @@ impl Default for ProteinView {
     }
 }
 
-fn scales([mrna, protein]: &[Stated; 2], sources: [&Source; 2]) -> LevelScales {
+fn scales(
+    [mrna, protein]: &[Stated; 2],
+    sources: [&Source; 2],
+    readings: &Readings,
+) -> LevelScales {
     LevelScales {
+        never_asks: sources
+            .iter()
+            .all(|source| readings.data(source).meaning.never_asks),
         mrna_scale: mrna.choice(sources[0]),
         protein_scale: protein.choice(sources[1]),
     }
@@ -284,7 +291,7 @@ impl ProteinView {
 
     fn answer(&mut self, asked: &FileGuess, value: &str) {
         self.readings
-            .answer([&self.mrna, &self.protein], asked, value);
+            .answer([&self.table, &self.mrna, &self.protein], asked, value);
         let scales = match self.subject {
             Subject::Samples => &mut self.table_scales,
             _ => &mut self.column_scales,
@@ -310,7 +317,7 @@ impl ProteinView {
         };
         let table = self.table.clone().unwrap_or_else(example);
         (self.subject == Subject::Genes).then(|| Abundances {
-            scales: scales(&self.column_scales, [&table; 2]),
+            scales: scales(&self.column_scales, [&table; 2], &self.readings),
             table,
             columns: self.columns.clone(),
             doubling_time: self.rates.doubling_time,
@@ -329,7 +336,7 @@ impl ProteinView {
             (mrna, protein) => (mrna?, protein?),
         };
         (self.subject == Subject::Samples).then(|| Paired {
-            scales: scales(&self.table_scales, [&mrna, &protein]),
+            scales: scales(&self.table_scales, [&mrna, &protein], &self.readings),
             readings: self.readings.clone(),
             mrna,
             protein,

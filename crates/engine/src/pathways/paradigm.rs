@@ -160,7 +160,7 @@ impl Paradigm {
         for ((assay, indexed), (_, data)) in tables.into_iter().zip(self.assays()) {
             context.pool.checkpoint(0.0).await?;
             let values = indexed.table.dataset.values.view();
-            let rule = self.callings.rule(assay, values, &data.source, context)?;
+            let rule = self.callings.rule(assay, values, data, context)?;
             let own = rule.call(values);
             let rows = genes
                 .iter()

@@ -8,6 +8,7 @@ pub(super) fn from_format_1(project: &mut Value) {
     survival(project);
     interactome(project);
     datasets(project);
+    pathways(project);
     marker_scale(project);
 }
 
@@ -98,6 +99,24 @@ fn datasets(project: &mut Value) {
             "meaning".to_owned(),
             serde_json::json!({ "never_asks": true }),
         );
+    }
+}
+
+/// Nor about the tables of PARADIGM, or of mRNA and protein.
+fn pathways(project: &mut Value) {
+    for view in ["/pathways/paradigm", "/pathways/protein"] {
+        let Some(view) = project.pointer_mut(view).and_then(Value::as_object_mut) else {
+            continue;
+        };
+        let names = view.values().filter_map(|file| file["name"].as_str());
+        let reading = |name: &str| {
+            (
+                name.to_owned(),
+                serde_json::json!([{}, { "never_asks": true }]),
+            )
+        };
+        let readings = Value::Object(names.map(reading).collect());
+        view.insert("readings".to_owned(), readings);
     }
 }
 
