@@ -95,7 +95,6 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
             _ => return None,
         };
         let title = failed.title();
-        let is_unreadable = matches!(error, Some(Error::Unreadable { .. }));
         let is_the_matrix = match error {
             Some(Error::Unreadable { file, problem }) => {
                 failed.joins.iter().all(|join| join.name != file)
@@ -109,12 +108,7 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
         };
         let current = app.project.with(|project| project.data().cloned());
         let joined = current
-            .filter(|data| {
-                is_the_matrix
-                    && is_unreadable
-                    && failed.more.is_empty()
-                    && data.source != failed.source
-            })
+            .filter(|data| is_the_matrix && failed.more.is_empty() && data.source != failed.source)
             .map(|mut data| {
                 data.joins.push(failed.source);
                 data

@@ -272,3 +272,13 @@ fn a_table_of_patients_is_no_rival_to_their_samples_matrix() {
     let samples = run(&["table", &patients, &matrix, "--print", "samples"]);
     assert!(samples.rows.len() > 60 && samples.rows.iter().all(|row| !row[1].is_empty()));
 }
+
+#[test]
+fn a_clinical_table_on_its_own_raises_no_question_about_its_columns() {
+    assert_eq!(
+        run(&["table", &crate::example("tcga_acc/samples.tsv")])
+            .rows
+            .len(),
+        92
+    );
+}

@@ -18,7 +18,10 @@ use crate::{
     },
     number::Tally,
     quoted,
-    vocabulary::{describes_genes, heads_row_numbers, may_be_position, names_summary, names_trait},
+    vocabulary::{
+        describes_genes, heads_row_numbers, heads_samples, may_be_position, names_summary,
+        names_trait,
+    },
 };
 
 /// Columns are judged on so many rows, spread over the head.
@@ -92,9 +95,14 @@ impl Layout {
         let profile = |&column: &usize| Profile::new(&judged, column, &self.headings[column], mark);
         let profiles = measured.iter().map(profile).collect_vec();
         let mut blocks = blocks::find(&profiles, |profile| is_described(profile.heading));
+        // The columns of a clinical table are all unlike each other, and none is worth a question.
+        let is_clinical = self
+            .names()
+            .is_some_and(|column| heads_samples(&self.headings[column]));
+        let asks = !meaning.never_asks && !is_clinical;
         blocks
             .others
-            .retain(|(_, evidence)| !meaning.never_asks || *evidence != Evidence::Doubtful);
+            .retain(|(_, evidence)| asks || *evidence != Evidence::Doubtful);
         self.choose_block(blocks, sheet, meaning.block.as_deref())
     }
 
