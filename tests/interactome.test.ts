@@ -93,3 +93,15 @@ scenario("the column and the meaning of hits are shown, and can be changed", asy
   await app.settled();
   assert.equal(await app.control("Scores are in hits.tsv").inputValue(), "change");
 });
+
+scenario("a lower limit on p-values leaves fewer hits to join", async (app) => {
+  await openNetwork(app, "A B\nB C\nC D\nD E\n");
+  await app.click("Steiner");
+  const content = "gene\tpadj\nA\t0.0001\nB\t0.0001\nC\t0.002\nE\t0.8\n";
+  await app.open({ name: "hits.tsv", content }, "Open prizes");
+  await app.figure("Network of 3 nodes and 2 edges");
+  await app.page.getByText("Other hits and omics").click();
+  await app.control("Highest p-value").fill("0.001");
+  await app.control("Highest p-value").press("Enter");
+  await app.figure("Network of 2 nodes and 1 edge");
+});

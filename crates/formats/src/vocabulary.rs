@@ -28,7 +28,8 @@ pub fn words(heading: &str) -> Vec<String> {
 
 /// Whether a word is one of some that have spaces between them.
 pub fn listed(word: &str, words: &str) -> bool {
-    words.split_whitespace().any(|other| other == word)
+    // Every heading of a wide table passes here, and a search rules most out faster than a split.
+    words.contains(word) && words.split_whitespace().any(|other| other == word)
 }
 
 /// Whether a heading, made plain, is one of some words.

@@ -1,7 +1,6 @@
 //! A long table, with one row for each gene and sample, turned into a matrix.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use heatweave_science::{Matrix, Ordered, text::some_names};
 use itertools::Itertools;
 

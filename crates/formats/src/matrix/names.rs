@@ -1,5 +1,6 @@
 //! What is worth saying about the names of genes and samples.
 
+use foldhash::{HashSet, HashSetExt};
 use heatweave_science::text::{counted, some_names};
 use itertools::Itertools;
 
@@ -26,8 +27,10 @@ pub(super) fn review(names: &mut [String], noun: &str, notices: &mut Vec<String>
             notices.push(format!("Found {number} {finding}: {}.", some_names(found)));
         }
     };
+    let mut seen = HashSet::with_capacity(names.len());
+    let repeats = names.iter().filter(|&name| !seen.insert(name));
     report(
-        names.iter().duplicates().collect(),
+        repeats.unique().collect(),
         "used more than once, and kept each apart",
     );
     let garbled = names
