@@ -9,7 +9,6 @@ pub mod cluster;
 pub mod data;
 mod error;
 mod guess;
-mod heading;
 pub mod interactome;
 pub mod layout;
 pub mod learn;

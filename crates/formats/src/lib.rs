@@ -10,6 +10,7 @@ mod error;
 mod gene_list;
 mod gene_sets;
 mod guess;
+pub mod heading;
 mod items;
 mod join;
 mod label;

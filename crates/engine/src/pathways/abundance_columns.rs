@@ -1,12 +1,14 @@
 //! Which columns of a table of genes hold the levels and the half-lives.
 
-use heatweave_formats::{Candidate, Guess, Table, Topic, Track, is_number, plain_heading, quoted};
+use heatweave_formats::{
+    Candidate, Guess, Table, Topic, Track, heading::Words, is_number, plain_heading, quoted,
+};
 use heatweave_science::{pathways::kinetics::Agreement, require};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{cases::numbers, levels::MOLECULES};
-use crate::{Context, Error, Result, Source, heading::Words};
+use crate::{Context, Error, Result, Source};
 
 /// In place of a column of half-lives.
 const NONE: &str = "none";

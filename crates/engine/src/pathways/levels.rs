@@ -2,7 +2,7 @@
 
 use std::f32::consts::{LOG10_2, LOG10_E};
 
-use heatweave_formats::{Candidate, Guess, Topic};
+use heatweave_formats::{Candidate, Guess, Topic, heading::Words};
 use heatweave_science::{
     Choice, choice,
     prepare::LARGEST_LOGARITHM,
@@ -12,7 +12,7 @@ use heatweave_science::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Error, Result, Source, heading::Words};
+use crate::{Context, Error, Result, Source};
 
 /// Logarithms of counts stay under this; only those of intensities pass it.
 const LARGEST_LOG_COUNT: f64 = 22.0;

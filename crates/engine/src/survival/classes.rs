@@ -1,6 +1,10 @@
 //! From a column to groups, strata or the terms of a Cox model.
 
-use heatweave_formats::{Candidate, Guess, Topic, Track, TrackKind, is_number, quoted};
+use heatweave_formats::{
+    Candidate, Guess, Topic, Track, TrackKind,
+    heading::{Words, fits},
+    is_number, quoted,
+};
 use heatweave_science::{
     Choice, choice, require,
     summary::median,
@@ -11,11 +15,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{enrolment::Enrolled, patients::is_numeric};
-use crate::{
-    Context, Error, Result,
-    cluster::Labelling,
-    heading::{Words, fits},
-};
+use crate::{Context, Error, Result, cluster::Labelling};
 
 /// So few different numbers make groups as they stand.
 const MOST_CODES: usize = 10;

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use heatweave_formats::{Candidate, Guess, Topic, Track, plain_heading};
+use heatweave_formats::{Candidate, Guess, Topic, Track, heading::Words, plain_heading};
 use itertools::Itertools;
 
 use super::{
@@ -13,7 +13,6 @@ use super::{
         Heading, Merit, are_equivalent, could_be_event, could_be_time, is_flag, is_readable, merit,
     },
 };
-use crate::heading::Words;
 
 /// How format 1 found the time and the event: by the first of these that a heading contains.
 const EARLIER_HEADINGS: [&str; 2] = [

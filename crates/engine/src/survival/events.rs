@@ -1,14 +1,15 @@
 //! Whether each patient's follow-up ended in the event, however the table spells it.
 
-use heatweave_formats::{Candidate, Guess, Topic, Track, is_number, plain_heading, quoted};
+use heatweave_formats::{
+    Candidate, Guess, Topic, Track,
+    heading::{Words, fits},
+    is_number, plain_heading, quoted,
+};
 use heatweave_science::{require, text::some_names};
 use itertools::Itertools;
 
 use super::{Columns, Roster, columns::AS_SAVED, patients::means_missing};
-use crate::{
-    Context, Error, Result,
-    heading::{Words, fits},
-};
+use crate::{Context, Error, Result};
 
 const EVENT: &str = "dead died death deceased dod event observed relapse relapsed recurred \
     recurrence progressed progression metastasis failure";

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use heatweave_formats::{Candidate, Guess, Table, Topic, Track, heads_names};
+use heatweave_formats::{
+    Candidate, Guess, Table, Topic, Track,
+    heading::{Words, heads_patients},
+    heads_names,
+};
 use heatweave_science::text::{count, counted};
 use itertools::Itertools;
 
@@ -12,7 +16,7 @@ use super::{
     endpoint_rows,
     tumour::{self, Barcode},
 };
-use crate::{Context, Result, heading::Words};
+use crate::{Context, Result};
 
 /// A row's time and event, if it has both.
 pub(super) type Outcome = Option<(f64, bool)>;
@@ -21,16 +25,6 @@ pub(super) type Outcome = Option<(f64, bool)>;
 pub(super) const SAMPLE_NAME: &str = "sample name";
 /// No patient has more rows than this, on average.
 const MOST_ROWS_EACH: usize = 20;
-
-pub(super) fn heads_patients(heading: &str) -> bool {
-    const PEOPLE: &str =
-        "patient* subject* case caseid donor* participant* individual pt pid pat usubjid subjid";
-    let words = Words::of(heading);
-    words.any(PEOPLE)
-        && words.all(&format!(
-            "{PEOPLE} id no nr num number name code barcode uuid bcr submitter cases identifier"
-        ))
-}
 
 /// Whether a column gives each row a person or an animal of its own.
 fn names_individuals(column: &Track) -> bool {

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use heatweave_formats::Track;
+use heatweave_formats::{
+    Track,
+    heading::{Words, fits},
+};
 use heatweave_science::summary::{Line, median};
 use itertools::Itertools;
 
 use super::{events, patients::is_numeric};
-use crate::heading::{Words, fits};
 
 const TIME: &str = "time* day days month months mo mos week weeks year years yr yrs duration \
     follow* fu futime t tte aval";

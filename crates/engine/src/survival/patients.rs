@@ -2,16 +2,16 @@
 
 use std::{collections::BTreeMap, convert::Infallible};
 
-use heatweave_formats::{Guess, ReadOptions, Table, Track, is_number, plain_heading, quoted};
+use heatweave_formats::{
+    Guess, ReadOptions, Table, Track,
+    heading::{Words, fits},
+    is_number, plain_heading, quoted,
+};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::identity;
-use crate::{
-    Context, Error, Method, Result, Source, Stage,
-    data::Data,
-    heading::{Words, fits},
-};
+use crate::{Context, Error, Method, Result, Source, Stage, data::Data};
 
 /// Who is studied: the rows of a clinical table or, without one, the samples of the dataset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use heatweave_formats::{Axis, Dataset, Side, Track, join};
+use heatweave_formats::{Axis, Dataset, Side, Track, heading::heads_patients, join};
 use heatweave_science::{Matrix, require};
 use itertools::Itertools;
 
 use super::{
     Roster,
     enrolment::Enrolment,
-    identity::heads_patients,
     tumour::{self, Barcode},
 };
 use crate::{Context, Result};

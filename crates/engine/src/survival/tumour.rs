@@ -1,11 +1,11 @@
 //! Which of a patient's samples stands for that patient: the tumour, not the tissue beside it.
 
-use heatweave_formats::{Candidate, Guess, Topic, Track};
+use heatweave_formats::{Candidate, Guess, Topic, Track, heading::Words};
 use heatweave_science::require;
 use itertools::Itertools;
 
 use super::{Columns, columns::AS_SAVED, qualified};
-use crate::{Context, Error, Result, Source, heading::Words};
+use crate::{Context, Error, Result, Source};
 
 /// In place of a kind of sample.
 const FIRST: &str = "first";

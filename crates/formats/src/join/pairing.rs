@@ -7,7 +7,9 @@ use heatweave_science::{
 use itertools::Itertools;
 
 use crate::{
-    Axis, Candidate, Dataset, Guess, Lookup, Result, Side, Topic, Track, heads_names, is_number,
+    Axis, Candidate, Dataset, Guess, Lookup, Result, Side, Topic, Track,
+    heading::heads_patients,
+    heads_names, is_number,
     matrix::{FILE_TRACK, stems},
     plain_heading, quoted,
     vocabulary::heads_row_numbers,
@@ -131,14 +133,44 @@ pub(crate) fn rows_of(
         .into_iter()
         .map(|own| own.iter().copied().take(10).collect_vec())
         .collect_vec();
-    if side == Side::Samples && 2 * rows.iter().filter(|own| own.is_empty()).count() > rows.len() {
-        return by_start(&axis.names, keys).unwrap_or(rows);
+    if side == Side::Samples && are_mostly_unmatched(&rows) {
+        let started = by_start(&axis.names, keys);
+        if name_most_once(&started) && started.iter().flatten().all_unique() {
+            return started;
+        }
     }
     rows
 }
 
-/// Pairs `ctrl_1_S7_L001` with `ctrl_1`, or a file's name with its sample's, if most pair one to one.
-fn by_start(names: &[String], keys: &[String]) -> Option<Vec<Vec<usize>>> {
+fn are_mostly_unmatched(rows: &[Vec<usize>]) -> bool {
+    2 * rows.iter().filter(|own| own.is_empty()).count() > rows.len()
+}
+
+/// Gives a patient's row to all their samples, which an annotation or the start of their names tells.
+fn by_patient(samples: &Axis, lookup: &Lookup, keys: &[String]) -> Option<Vec<Vec<usize>>> {
+    let annotations = samples
+        .tracks
+        .iter()
+        .filter(|track| heads_patients(&track.name));
+    let annotated = annotations.map(|track| {
+        lookup
+            .pair(&track.values)
+            .into_iter()
+            .map(<[usize]>::to_vec)
+            .collect_vec()
+    });
+    // With several rows for a patient, the table is of samples, and nothing says which is whose.
+    annotated
+        .chain([by_start(&samples.names, keys)])
+        .find(|rows| name_most_once(rows))
+}
+
+fn name_most_once(rows: &[Vec<usize>]) -> bool {
+    rows.iter().all(|own| own.len() < 2) && 2 * rows.iter().flatten().count() > rows.len()
+}
+
+/// Pairs `ctrl_1_S7_L001` with `ctrl_1`, or a file's name with its sample's.
+fn by_start(names: &[String], keys: &[String]) -> Vec<Vec<usize>> {
     let stems = Lookup::of_names(&stems(keys.iter().map(String::as_str)));
     let rows_of = |name: &String| {
         let starts = name
@@ -156,11 +188,7 @@ fn by_start(names: &[String], keys: &[String]) -> Option<Vec<Vec<usize>>> {
             .take(2)
             .collect_vec()
     };
-    let rows = names.iter().map(rows_of).collect_vec();
-    let is_sound = rows.iter().flatten().all_unique()
-        && rows.iter().all(|own| own.len() < 2)
-        && 2 * rows.iter().flatten().count() > names.len();
-    is_sound.then_some(rows)
+    names.iter().map(rows_of).collect()
 }
 
 /// Whether a column is the running number that R and pandas put before a table.
@@ -192,7 +220,11 @@ pub(super) fn pairings(dataset: &Dataset, columns: &[Track], stated: Option<&str
     let best_side = |(key, column): (usize, &Track)| {
         let (values, lookup) = (&column.values, Lookup::of_names(&column.values));
         let pairing = |(side, axis): (Side, &Axis)| {
-            let rows = rows_of(axis, side, &lookup, values);
+            let mut rows = rows_of(axis, side, &lookup, values);
+            if side == Side::Samples && heads_patients(&column.name) && are_mostly_unmatched(&rows)
+            {
+                rows = by_patient(axis, &lookup, values).unwrap_or(rows);
+            }
             let is_exact = |(name, rows): &(&String, &Vec<usize>)| {
                 rows.first().is_some_and(|&row| values[row] == **name)
             };

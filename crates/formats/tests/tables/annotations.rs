@@ -86,6 +86,26 @@ fn a_join_finds_its_side_and_loses_nothing() {
 }
 
 #[test]
+fn a_patients_row_goes_to_each_of_their_samples() {
+    let paired = || read("gene P1_T P1_N P10_T P10_N / g1 1 2 3 4").dataset;
+    let patients = table("Patient␣ID age / P10 70 / P1 45");
+    let mut dataset = paired();
+    join(&mut dataset, &patients).unwrap();
+    assert_eq!(tracks(&dataset.samples), "age=45,45,70,70");
+
+    let mut dataset = read("gene a b c / g1 1 2 3").dataset;
+    join(&mut dataset, &table("sample donor / a P1 / b P10 / c P1")).unwrap();
+    join(&mut dataset, &patients).unwrap();
+    assert_eq!(tracks(&dataset.samples), "donor=P1,P10,P1 age=45,70,45");
+
+    let of_samples = table("patient tissue / P1 tumour / P1 normal / P10 tumour / P10 normal");
+    assert_says(
+        join(&mut paired(), &of_samples).unwrap_err().to_string(),
+        &["No column", "“P1_T”"],
+    );
+}
+
+#[test]
 fn cls_labels_samples_in_order() {
     for labels in ["ALL␣AML␣ALL", "0␣1␣0", "b␣a␣b"] {
         let mut dataset = read("gene a b c / g1 1 2 3").dataset;

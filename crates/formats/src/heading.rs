@@ -1,7 +1,8 @@
 //! The words of a heading or a label, as one kind of evidence about it.
 
-use heatweave_formats::{listed, words};
 use itertools::Itertools;
+
+use crate::{listed, words};
 
 /// The [`words`], with numbers set apart: "osTime2" and "OS.time_2" are both os, time, 2.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,4 +41,14 @@ pub fn fits(word: &str, list: &str) -> bool {
         .split_whitespace()
         .filter_map(|other| other.strip_suffix('*'));
     listed(word, list) || starts.any(|start| word.starts_with(start))
+}
+
+pub fn heads_patients(heading: &str) -> bool {
+    const PEOPLE: &str =
+        "patient* subject* case caseid donor* participant* individual pt pid pat usubjid subjid";
+    let words = Words::of(heading);
+    words.any(PEOPLE)
+        && words.all(&format!(
+            "{PEOPLE} id no nr num number name code barcode uuid bcr submitter cases identifier"
+        ))
 }
