@@ -89,7 +89,11 @@ impl Read for Slices {
         let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
         let bytes = Uint8Array::new(
             &buffer
-                .map_err(|_| io::Error::other("the browser no longer has it; open it again"))?
+                .map_err(|_| {
+                    io::Error::other(
+                        "the browser no longer has it; open it again, or zip it if it is a folder",
+                    )
+                })?
                 .into(),
         );
         let length = bytes.length() as usize;

@@ -37,13 +37,13 @@ pub use gene_list::{GeneList, read_gene_list};
 pub use gene_sets::{GeneSet, read_collection, read_gene_sets};
 pub use guess::{Candidate, Decision, Guess, Topic};
 pub use items::{ItemFormat, Items, Traits, read_items};
-pub use join::{Joined, join, join_by};
+pub use join::{Joined, join, join_by, rows_name_samples};
 pub use label::folded;
 pub use large_readers::link_all_readers;
 pub use lookup::{Found, Lookup};
 pub use matrix::{
     Gathered, Gathering, MatrixOptions, Preview, PreviewColumn, PreviewRow, ReadMatrix, Role,
-    RoleRule, StatedScale, Zeros, preview, read_matrix, rows_name_samples,
+    RoleRule, StatedScale, Zeros, preview, read_matrix,
 };
 pub use models::{
     ReadPathway, read_bif, read_factor_graph, read_pathway, write_bif, write_factor_graph,

@@ -274,6 +274,20 @@ fn a_table_of_patients_is_no_rival_to_their_samples_matrix() {
 }
 
 #[test]
+fn a_table_of_patients_that_is_all_numbers_is_joined_to_their_pairs() {
+    let matrix = File::of("gene,P1_T,P1_N,P2_T,P2_N\ng1,1,2,3,4\ng2,5,6,7,9\n");
+    let patients = File::of("patient,months,died,score\nP2,12.5,1,7\nP1,30.1,0,8\n");
+    let samples = run(&[
+        "table",
+        patients.path(),
+        matrix.path(),
+        "--print",
+        "samples",
+    ]);
+    assert_eq!(samples.column("months"), ["30.1", "30.1", "12.5", "12.5"]);
+}
+
+#[test]
 fn a_clinical_table_on_its_own_raises_no_question_about_its_columns() {
     assert_eq!(
         run(&["table", &crate::example("tcga_acc/samples.tsv")])

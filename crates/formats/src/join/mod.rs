@@ -12,7 +12,7 @@ use heatweave_science::{
     text::{count, counted, some_names},
 };
 use itertools::Itertools;
-pub(crate) use pairing::rows_of;
+pub use pairing::rows_name_samples;
 use pairing::{Pairing, choose, counts_rows, pairings};
 use serde::{Deserialize, Serialize};
 

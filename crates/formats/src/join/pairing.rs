@@ -86,13 +86,26 @@ pub(super) fn choose<'a>(
     ))
 }
 
+/// Whether most of some samples or their patients are among a table's rows, so that it describes them.
+pub fn rows_name_samples(rows: &[String], samples: &[String]) -> bool {
+    let axis = Axis {
+        names: samples.to_vec(),
+        tracks: Vec::new(),
+    };
+    let found = rows_of(&axis, Side::Samples, &Lookup::of_names(rows), rows);
+    let named = found.iter().filter(|rows| !rows.is_empty()).count();
+    // Samples numbered 1, 2, 3 would also be found among a genome's identifiers.
+    let are_samples = 2 * named > samples.len() && 20 * named > rows.len();
+    // Samples may be named after a gene or two of a panel, but not after most.
+    let are_patients = || {
+        let started = by_start(samples, rows);
+        name_most_once(&started) && 2 * started.iter().flatten().unique().count() > rows.len()
+    };
+    are_samples || rows.len() < 2 * samples.len() && are_patients()
+}
+
 /// For each name on an axis, its rows among a column's values.
-pub(crate) fn rows_of(
-    axis: &Axis,
-    side: Side,
-    lookup: &Lookup,
-    keys: &[String],
-) -> Vec<Vec<usize>> {
+fn rows_of(axis: &Axis, side: Side, lookup: &Lookup, keys: &[String]) -> Vec<Vec<usize>> {
     let mut rows = lookup.pair(&axis.names);
     if let Some(files) = axis.track(FILE_TRACK).filter(|_| side == Side::Samples) {
         let names = files

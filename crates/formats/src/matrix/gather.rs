@@ -11,8 +11,8 @@ use itertools::Itertools;
 
 use super::{ReadMatrix, file_names::sample_names, names, quantity::Quantity};
 use crate::{
-    Axis, Candidate, Error, Guess, Lookup, Result, Side, Topic, Track, TrackKind, join::rows_of,
-    limits,
+    Axis, Candidate, Error, Guess, Lookup, Result, Topic, Track, TrackKind, limits,
+    rows_name_samples,
 };
 
 /// The samples' annotation that holds their files' names, by which a sample sheet may know them.
@@ -40,18 +40,6 @@ pub struct Gathered {
     /// The numbers of its files, and of those that hold other matrices.
     pub used: Vec<usize>,
     pub rivals: Vec<usize>,
-}
-
-/// Whether most of some samples are among a table's rows, so that it describes them.
-pub fn rows_name_samples(rows: &[String], samples: &[String]) -> bool {
-    let axis = Axis {
-        names: samples.to_vec(),
-        tracks: Vec::new(),
-    };
-    let found = rows_of(&axis, Side::Samples, &Lookup::of_names(rows), rows);
-    let named = found.iter().filter(|rows| !rows.is_empty()).count();
-    // Samples numbered 1, 2, 3 would also be found among a genome's identifiers.
-    2 * named > samples.len() && 20 * named > rows.len()
 }
 
 impl Part {

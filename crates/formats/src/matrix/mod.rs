@@ -25,7 +25,7 @@ use std::{io::Read, ops::Range};
 
 pub(crate) use file_names::stems;
 pub(crate) use gather::FILE_TRACK;
-pub use gather::{Gathered, Gathering, rows_name_samples};
+pub use gather::{Gathered, Gathering};
 use heatweave_science::{
     require,
     text::{counted, some_names},
