@@ -55,6 +55,9 @@ scenario("tables join by name, and several datasets stay open", async (app) => {
   await app.goTo("Data");
   await app.open({ name: "mine.tsv", content: "gene\ta\tb\tc\ng1\t1\t2\t3\ng2\t3\t1\t2\n" });
   await app.figure("Box plots of the values in 3 samples");
+  await app.open({ name: "others.csv", content: "id;arm\nx;drug\ny;placebo\n" }, "Join a table");
+  assert.match(await app.alert(), /others.csv: No column of this table names/);
+  await app.page.getByText("mine.tsv stays as it was.").waitFor();
   await app.open({ name: "clinic.csv", content: "id;arm\nB;drug\nA;placebo\nz;drug\n" }, "Join a table");
   await app.page.getByRole("button", { name: "Remove clinic.csv" }).waitFor();
   assert.match(await app.notices(), /Matched 2 of 3 samples.*Not in the table: c/);

@@ -107,15 +107,23 @@ fn WaysOut(is_changing: RwSignal<bool>) -> impl IntoView {
             _ => false,
         };
         let current = app.project.with(|project| project.data().cloned());
+        let is_open = current
+            .as_ref()
+            .is_some_and(|data| data.source == failed.source);
+        let state = if is_open {
+            " stays as it was."
+        } else {
+            " is not open yet."
+        };
         let joined = current
-            .filter(|data| is_the_matrix && failed.more.is_empty() && data.source != failed.source)
+            .filter(|_| is_the_matrix && failed.more.is_empty() && !is_open)
             .map(|mut data| {
                 data.joins.push(failed.source);
                 data
             });
         Some(view! {
             <div class="buttons under-banner">
-                <span class="muted">{title}" is not open yet."</span>
+                <span class="muted">{title}{state}</span>
                 <button hidden=move || !is_the_matrix || is_changing.get() on:click=move |_| is_changing.set(true)>"Change how it is read"</button>
                 {joined.map(|data| view! { <button on:click=move |_| app.open(data.clone())>"Join it to the open dataset"</button> })}
                 <button on:click=move |_| app.opening.set(None)>"Dismiss"</button>

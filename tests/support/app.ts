@@ -59,7 +59,10 @@ export class App {
   }
 
   async goTo(page: string): Promise<void> {
-    await this.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: page }).click();
+    const link = this.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: page });
+    await link.click();
+    // Until then, a control of the same name would be that of the page that is leaving.
+    await link.and(this.page.locator("[aria-current]")).waitFor();
   }
 
   /** The buttons that switch between the page's views. */

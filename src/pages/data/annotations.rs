@@ -12,6 +12,7 @@ use heatweave_science::{
 use leptos::prelude::*;
 
 use crate::{
+    pool::Status,
     state::{Setting, app},
     widgets::{Chosen, FileButton, More, Section},
 };
@@ -123,7 +124,13 @@ pub fn Annotations(data: Setting<Data>) -> impl IntoView {
     };
     // By way of `open`, so that a table that matches nothing never enters the project.
     let add = move |source| {
-        let mut data = data.peek();
+        // A table that follows a matrix at once is meant for it, though it is still being read.
+        let is_reading = matches!(
+            app.reading.control.status.get_untracked(),
+            Status::Working(_)
+        );
+        let opening = app.opening.peek().filter(|_| is_reading);
+        let mut data = opening.unwrap_or_else(|| data.peek());
         data.joins.push(source);
         app.open(data);
     };
