@@ -16,7 +16,10 @@ pub use pairing::rows_name_samples;
 use pairing::{Pairing, choose, counts_rows, pairings};
 use serde::{Deserialize, Serialize};
 
-use crate::{Axis, Dataset, Error, Guess, Lookup, Result, Side, Table, Track, quoted};
+use crate::{
+    Axis, Dataset, Error, Guess, Lookup, Result, Side, Table, Track, heading::heads_patients,
+    quoted,
+};
 
 /// What a join matched. It displays as a notice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,10 +156,22 @@ fn turned(columns: &[Track]) -> Vec<Track> {
         .collect()
 }
 
+/// Whether samples share patients, who would count twice without the key. A TCGA barcode names its own.
+fn alone_tells_patients(key: &Track, pairing: &Pairing, axis: &Axis) -> bool {
+    pairing.side == Side::Samples
+        && heads_patients(&key.name)
+        && pairing.rows_used() < pairing.matched()
+        && !axis.tracks.iter().any(|track| heads_patients(&track.name))
+        && !axis.names.iter().all(|name| name.starts_with("TCGA"))
+}
+
 fn apply(axis: &mut Axis, pairing: &Pairing, mut columns: Vec<Track>) -> Joined {
     let has_counter = pairing.key > 0 && counts_rows(&columns[0], 0);
     let key = columns.remove(pairing.key);
     columns.drain(..usize::from(has_counter));
+    if alone_tells_patients(&key, pairing, axis) {
+        columns.insert(0, key.clone());
+    }
     let names_where = |holds: &dyn Fn(&[usize]) -> bool| {
         let names = axis
             .names

@@ -30,7 +30,7 @@ impl Pairing {
         self.rows.iter().filter(|rows| !rows.is_empty()).count()
     }
 
-    fn rows_used(&self) -> usize {
+    pub(super) fn rows_used(&self) -> usize {
         self.rows
             .iter()
             .filter_map(|rows| rows.first())

@@ -91,7 +91,10 @@ fn a_patients_row_goes_to_each_of_their_samples() {
     let patients = table("Patient␣ID age / P10 70 / P1 45");
     let mut dataset = paired();
     join(&mut dataset, &patients).unwrap();
-    assert_eq!(tracks(&dataset.samples), "age=45,45,70,70");
+    assert_eq!(
+        tracks(&dataset.samples),
+        "Patient ID=P1,P1,P10,P10 age=45,45,70,70"
+    );
 
     let mut dataset = read("gene a b c / g1 1 2 3").dataset;
     join(&mut dataset, &table("sample donor / a P1 / b P10 / c P1")).unwrap();
