@@ -1,4 +1,4 @@
-"""Derives or simulates the files in assets/examples/interactome. Needs pandas and SciPy."""
+"""Derives or simulates the examples in assets/examples/interactome. Needs pandas and SciPy."""
 
 from pathlib import Path
 
@@ -7,16 +7,6 @@ import pandas as pd
 from scipy.stats import ttest_ind
 
 EXAMPLES = Path(__file__).parent.parent / "assets" / "examples"
-FACTORS = {
-    "MYC_TARGETS_V1": "MYC",
-    "E2F_TARGETS": "E2F1",
-    "P53_PATHWAY": "TP53",
-    "TNFA_SIGNALING_VIA_NFKB": "RELA",
-    "HYPOXIA": "HIF1A",
-    "IL6_JAK_STAT3_SIGNALING": "STAT3",
-    "ESTROGEN_RESPONSE_EARLY": "ESR1",
-    "ANDROGEN_RESPONSE": "AR",
-}
 
 
 def read(path):
@@ -29,29 +19,7 @@ def write(name, table):
     table.to_csv(path, sep="\t", index=False, float_format="%.3g", compression=packing)
 
 
-def gene_sets(name):
-    lines = [line.split("\t") for line in (EXAMPLES / "genesets" / name).read_text().splitlines()]
-    return {line[0]: line[2:] for line in lines}
-
-
-def shared_pathways(generator):
-    """Links each gene to the five whose pathways are most like its own, by their cosine."""
-    sets = list(gene_sets("pid.gmt").values())
-    genes = np.array(sorted({gene for members in sets for gene in members}))
-    member = np.array([np.isin(genes, members) for members in sets], dtype=float).T
-    member /= np.linalg.norm(member, axis=1, keepdims=True)
-    cosine = member @ member.T
-    np.fill_diagonal(cosine, 0)
-    # Genes of one pathway alone are all alike, so prefer partners that lead elsewhere.
-    appeal = cosine * np.count_nonzero(member, axis=1) ** 0.5 + 1e-6 * generator.random(
-        cosine.shape
-    )
-    chosen = np.argsort(-appeal, axis=1)[:, :5]
-    a, b = np.array(sorted({(min(i, j), max(i, j)) for i, row in enumerate(chosen) for j in row})).T
-    return pd.DataFrame({"source": genes[a], "target": genes[b], "confidence": 0.95 * cosine[a, b]})
-
-
-def lineage_markers(genes):
+def lineage_tests(genes):
     values = read("all_chiaretti/expression.tsv.gz")
     is_b = read("all_chiaretti/samples.tsv").lineage[values.columns] == "B"
     tests = ttest_ind(values.loc[:, is_b], values.loc[:, ~is_b], axis=1, equal_var=False)
@@ -87,26 +55,24 @@ def assays(generator, pairs=30_000):
     return table
 
 
-generator = np.random.default_rng(1)
-network = shared_pathways(generator)
-genes = {*network.source, *network.target}
-write("shared_pathways.tsv.gz", network)
-write("lineage_markers.tsv", lineage_markers(genes))
+network = read("human_interactome/edges.tsv.gz")
+genes = {*network.index, *network.protein_b}
+write("lineage_tests.tsv.gz", lineage_tests(genes))
 
-hallmark = gene_sets("hallmark.gmt")
 mrna = np.log2(read("tcga_acc/mrna_rsem.tsv") + 1)
-bound = [
-    (factor, gene) for name, factor in FACTORS.items() for gene in hallmark[f"HALLMARK_{name}"]
-]
-targets = pd.DataFrame(bound, columns=["tf", "target"])
-targets = targets[targets.target.isin(mrna.index) & (targets.tf != targets.target)]
-write("factor_targets.tsv", targets)
-write("adrenal_mrna.tsv", best(mrna.std(axis=1), 20, set(targets.target)))
+write(
+    "adrenal_variable_mrna.tsv",
+    best(mrna.std(axis=1), 20, set(read("regulons/collectri.tsv.gz").target)),
+)
 proteins = read("tcga_acc/protein_rppa.tsv").std(axis=1)
 altered = (read("tcga_acc/copy_number_gistic.tsv").abs() == 2).sum(axis=1) ** 0.5
 hits = [
     best(proteins, 15, genes).assign(type="variable protein"),
     best(altered, 15, genes).assign(type="copy number"),
 ]
-write("adrenal_hits.tsv", pd.concat(hits))
+write("adrenal_proteins.tsv", pd.concat(hits))
+
+generator = np.random.default_rng(1)
+# The place in the stream at which the published file was drawn.
+generator.bit_generator.advance(2534**2)
 write("simulated_assays.tsv.gz", assays(generator))

@@ -1,10 +1,13 @@
 // The accuracy of network inference, and of the scorer, on the DREAM challenges and on simulations.
 
+import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
+import { gunzipSync } from "node:zlib";
 import { records } from "../../tests/support/app.ts";
+import { ROOT } from "../../tests/support/site.ts";
 import type { Bench } from "../bench.ts";
-import { areas, simulated } from "./inference.ts";
+import { areas, saved, simulated } from "./inference.ts";
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 const spelled = (values: number[]) => values.map((value) => value.toFixed(3)).join(", ");
@@ -38,7 +41,7 @@ function dream4(bench: Bench, folder: string): void {
   const [usual, forest] = [0, 1].map((method) => found.map((auprs) => auprs[method]));
   const worst = Math.max(...forest.map((aupr, at) => Math.abs(aupr - published[at])));
   bench.row("GENIE3's AUPR, DREAM4 networks 1–3", spelled(forest), `published: ${spelled(published)}`, `off by at most ${spelled([worst])}`, "0.015", worst <= 0.015);
-  bench.row("The default method's AUPR there", spelled(usual), `GENIE3: mean ${spelled([mean(published)])}`, `mean ${spelled([mean(usual)])}`, "0.22", mean(usual) >= 0.22);
+  bench.row("The default method's AUPR there", spelled(usual), `GENIE3: mean ${spelled([mean(published)])}`, `mean ${spelled([mean(usual)])}`, "0.26", mean(usual) >= 0.26);
 }
 
 function beside(bench: Bench, job: string, [usual, forest]: number[], trees: number): void {
@@ -59,5 +62,54 @@ export default function (bench: Bench): void {
     "DREAM5_NetworkInference_GoldStandard_Network3.tsv.gz",
     "net3_transcription_factors.tsv",
   ].map((file) => path.join(bench.data ?? "", "dream5/net3", file));
-  beside(bench, "a subset of DREAM5's E. coli", compared(bench, matrix, gold, "--regulators", regulators, "--trees=300"), 300);
+  besideOthers(bench, "a subset of DREAM5's E. coli", matrix, gold, "--regulators", regulators);
+  const compendium = ["expression.tsv.gz", "edges.tsv"].map((file) => path.join(bench.data ?? "", "ecoli_faith", file));
+  withKnown(bench, "Faith's E. coli", compendium[0], records(readFileSync(compendium[1])), 0.7);
+
+  const targets = records(gunzipSync(readFileSync(example("regulons/collectri.tsv.gz"))));
+  withKnown(bench, "influenza against CollecTRI", example("flu_timecourse/expression.tsv.gz"), targets);
+  const counts = path.join(bench.data, "counts/GSE60450_counts.txt.gz");
+  steadiness(bench, "Golub's leukaemias", example("golub/expression.tsv.gz"));
+  steadiness(bench, "GSE60450's 2,000 most variable genes", counts, ...["expressed", "tmm", "log2", "most-variable=2000"].map((step) => `--step=${step}`));
+}
+
+function example(file: string): string {
+  return path.join(ROOT, "assets/examples", file);
+}
+
+function besideOthers(bench: Bench, job: string, ...args: string[]): void {
+  const [usual, ...others] = records(bench.command(["compare", ...args, "--methods=effects,pearson,aracne,clr,lasso,tigress,genie3", "--trees=300"]));
+  const [best] = others.sort((a, b) => Number(b.aupr) - Number(a.aupr));
+  const [own, theirs] = [usual, best].map(({ aupr }) => Number(aupr));
+  bench.row(`The default method's AUPR, ${job}`, own.toFixed(4), `our best other, ${best.ranking}: ${theirs.toFixed(4)}`, "", "no lower", own >= theirs);
+}
+
+/** Without known edges, and then on half of the genes with the other half's regulators known. */
+function withKnown(bench: Bench, job: string, matrix: string, all: Record<string, string>[], target?: number): void {
+  const genes = records(bench.command(["table", matrix])).map(({ gene }) => gene);
+  const measured = new Set(genes);
+  const edges = all.filter(({ regulator, target }) => measured.has(regulator) && measured.has(target));
+  const file = (name: string, some: Record<string, string>[]) => saved(name, some.map(({ regulator, target }) => `${regulator}\t${target}\n`).join(""));
+  const sources = [...new Set(edges.map(({ regulator }) => regulator))];
+  const list = ["--regulators", saved("sources.txt", sources.join("\n"))];
+  besideOthers(bench, job, matrix, file("gold.tsv", edges), ...list);
+  const draw = (text: string) => createHash("sha256").update(text).digest().readUInt32BE();
+  const splits = ["a", "b", "c"].map((split) => {
+    const isKnown = (gene: string) => draw(split + gene) % 2 === 0;
+    const known = edges.filter(({ target }) => isKnown(target));
+    const hidden = file("hidden.tsv", edges.filter(({ target }) => !isKnown(target)));
+    const aupr = (...more: string[]) => records(bench.command(["compare", matrix, hidden, ...list, ...more])).map(({ aupr }) => Number(aupr));
+    const invented = known.map(({ target }, at) => ({ regulator: sources[draw(split + at) % sources.length], target }));
+    return [...aupr("--known", file("known.tsv", known)), aupr()[0], aupr("--known", file("known.tsv", invented))[0]];
+  });
+  const [guided, degree, none, misled] = [0, 1, 2, 3].map((at) => mean(splits.map((split) => split[at])));
+  const others = `degree: ${spelled([degree])}; none known: ${spelled([none])}`;
+  bench.row("The same with half of the genes' regulators known, on the other half; mean of 3 halves", spelled([guided]), others, "", String(target ?? "above the degree"), guided >= (target ?? degree));
+  bench.row("The same with false known edges", spelled([misled]), `none known: ${spelled([none])}`, "", "at most 0.01 lower", misled >= none - 0.01);
+}
+
+function steadiness(bench: Bench, job: string, ...args: string[]): void {
+  const tops = [1, 2, 3, 4].map((seed) => records(bench.command(["infer", ...args, `--seed=${seed}`])).slice(0, 100).map(({ regulator, target }) => `${regulator} ${target}`));
+  const shared = tops.slice(1).map((top) => top.filter((edge) => tops[0].includes(edge)).length);
+  bench.row(`Its top 100 edges under three other seeds: ${job}`, `${shared.join(", ")} shared`, "", "", "90", Math.min(...shared) >= 90);
 }

@@ -43,7 +43,7 @@ export default async function (bench: Bench): Promise<void> {
   }
 
   const ranks = written("airway-markers.tsv", bench.command(command));
-  const regulators = records(bench.command(["activities", ranks])).map(({ regulator }) => regulator);
+  const regulators = records(bench.command(["activity", ranks])).map(({ regulator }) => regulator);
   const place = regulators.indexOf("NR3C1") + 1;
   bench.row("The glucocorticoid receptor's place by activity", `${place} of ${regulators.length}`, "", "", "top 3", place >= 1 && place <= 3);
   const sets = path.join(ROOT, "assets/examples/genesets/go_bp.gmt.gz");

@@ -59,6 +59,7 @@ pub fn join_in_forest(app: App, tab: &mut SteinerTab, set: &GeneSet) {
     let symbols = untrack(|| app.symbols_of(set));
     let name = format!("{} (all must be joined)", set.name);
     tab.prizes = Some(files::add_genes(&name, symbols.iter().map(String::as_str)).into());
+    tab.uses_contrast = false;
     tab.mrna.take_if(|file| file.source.is_bundled());
     tab.targets.take_if(|file| file.is_bundled());
 }

@@ -1,6 +1,7 @@
 //! The parts that pages are made of.
 
 mod controls;
+mod course;
 mod dataset;
 mod dialog;
 mod downloads;
@@ -38,6 +39,7 @@ pub use heatweave_views::fact;
 pub use menu::{ConditionMenu, Menu, options};
 pub use paste_box::PasteBox;
 
+pub use course::CoursePicker;
 pub use network::NetworkView;
 pub use page::{Aside, Facts, Needs, Page, Section, Settings, Tabs};
 pub use parameters::Declared;

@@ -1,26 +1,29 @@
 //! The selection: what it holds, and where it can go.
 
 use heatweave_engine::survival::Genes;
-use heatweave_science::text::{count, counted};
+use heatweave_science::text::{count, counted, significant};
 use heatweave_views::{
     differential::DifferentialView,
-    interactome::{Example, InteractomeView, Origin as NetworkOrigin},
+    fact,
+    interactome::InteractomeView,
     project::Project,
-    regulation::{Origin, RegulationView},
+    regulation::{Origin, RegulationView, SelectionRegulators},
 };
 use leptos::prelude::*;
 
 use super::{
-    CopyButton, Section,
+    CopyButton, Downloads, Facts, More, Results, Section,
     gene_sets::{Keep, KeptSets, join_in_forest, titled},
 };
 use crate::{
     browser,
     loading::later,
-    state::{App, Message, app, files},
+    pool::Computed,
+    state::{App, app, files},
 };
 
 const MOST_LISTED: usize = 120;
+const MOST_REGULATORS: usize = 6;
 
 /// The genes that are picked out, which every page shares.
 #[component]
@@ -38,7 +41,10 @@ pub fn SelectionPanel(
     view! {
         <Section title="Selection">
             {children.map(|children| children())}
-            <Show when=move || !is_empty.get() fallback=move || view! { <p class="about">{hint}</p> }>{later!(|| selected())}</Show>
+            <Show when=move || !is_empty.get() fallback=move || view! { <p class="about">{hint}</p> }>
+                {later!(|| selected())}
+                <More title="Their likely regulators">{later!(|| regulators())}</More>
+            </Show>
             <Show when=move || has_kept.get()>{later!(|| view! { <KeptSets /> })}</Show>
         </Section>
     }
@@ -69,6 +75,47 @@ fn selected() -> impl IntoView {
             </div>
             <Keep />
         }
+    }
+}
+
+fn regulators() -> impl IntoView {
+    let view = Computed::<SelectionRegulators>::view();
+    let facts = move || {
+        let found = view.results();
+        let terms = found
+            .iter()
+            .flat_map(|found| found.0.iter().take(MOST_REGULATORS));
+        Vec::from_iter(terms.map(|term| {
+            fact(
+                &term.name,
+                format!(
+                    "{} of {}, FDR {}",
+                    term.overlap.shared,
+                    term.overlap.annotated,
+                    significant(term.q, 1)
+                ),
+            )
+        }))
+    };
+    let remark = move || match view
+        .results()
+        .map(|found| found.0.iter().filter(|term| term.q < 0.05).count())
+    {
+        None => String::new(),
+        Some(0) => {
+            "No factor has more of its known targets here than chance would give it.".to_owned()
+        }
+        Some(passed) => format!(
+            "Known targets among these genes, of those measured. Under 0.05: {}.",
+            counted(passed, "factor")
+        ),
+    };
+    view! {
+        <Results jobs=[view.control] is_quiet=true>
+            <Facts facts />
+            <p class="about">{remark}</p>
+            <Downloads files=move || Some(view.current()?.0.tables().into_iter().map(Into::into).collect()) />
+        </Results>
     }
 }
 
@@ -133,14 +180,6 @@ fn as_regulators(_: App, project: &mut Project) {
 
 fn as_hits(app: App, project: &mut Project) {
     let page = &mut project.interactome;
-    // The first example has 320 proteins, and so hardly any of a selection made on another page.
-    let is_first_example = page.network.file_in_use() == Some(&Example::measured_network());
-    if is_first_example && !app.route.peek().starts_with("interactome") {
-        page.open(NetworkOrigin::File, Some(Example::derived_network()));
-        app.say(Message::passing(
-            "This network is derived, not measured. Open your own in the settings.",
-        ));
-    }
-    (page.view, page.shown) = (InteractomeView::Steiner, None);
+    page.show(InteractomeView::Steiner);
     join_in_forest(app, &mut page.steiner, &titled(&project.selection));
 }

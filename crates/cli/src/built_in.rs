@@ -1,4 +1,4 @@
-//! The tables of genes and the gene sets, which the command carries so that it needs no download.
+//! The tables of genes, sets, targets and interactions, which the command carries so that it needs no download.
 
 use std::io::Cursor;
 
@@ -22,6 +22,7 @@ const FILES: &[(&str, &[u8])] = files![
     "genesets/hallmark.gmt",
     "genesets/reactome.gmt.gz",
     "genesets/pid.gmt",
+    "human_interactome/edges.tsv.gz",
     "regulons/collectri.tsv.gz"
 ];
 

@@ -129,6 +129,12 @@ analyses! {
     Silhouette(cluster::Silhouette),
     /// Print a tree's cophenetic correlation, beside that of shuffled data
     Cophenetic(cluster::Cophenetic),
+    /// Print how well each cluster comes back in subsamples
+    Stability(cluster::Stability),
+    /// Cluster many subsamples, and test their consensus against data without groups
+    Consensus(cluster::Consensus),
+    /// Learn to tell groups of samples apart, with cross-validation, and classify new samples
+    Classify(cluster::Classify),
     /// Compare two clusterings, or a clustering and an annotation
     Agreement(cluster::Compare),
     /// Project genes or samples onto their principal components
@@ -152,6 +158,7 @@ analyses! {
     /// Test gene sets against a whole ranking of genes, by GSEA and CAMERA
     Gsea(differential::Gsea),
     /// Score each regulator's activity in a ranking of genes, from its known targets
+    #[command(name = "activity", alias = "activities")]
     Activities(differential::Activities),
     /// Score each regulator's activity in every sample
     SampleActivities(differential::SampleActivities),
@@ -185,6 +192,8 @@ analyses! {
     Coexpression(regulation::Coexpression),
     /// Print each such module's functions and likely regulators
     ModuleMeaning(regulation::ModuleMeaning),
+    /// Rank the regulators of a list of genes by their known targets
+    Regulators(regulation::LikelyRegulators),
     /// Find the genes that modulate a regulator, by MINDy
     Mindy(regulation::Mindy),
     /// Simulate expression from a known regulatory network

@@ -130,6 +130,12 @@ impl Context<'_> {
         Ok(answer)
     }
 
+    /// For one of many repetitions: it has a stretch of the progress bar, and what it tells is dropped.
+    pub(crate) fn repetition(&self, done: usize, all: usize) -> Self {
+        let stretch = done as f64 / all as f64..(done + 1) as f64 / all as f64;
+        self.engine.context(self.pool.part(stretch), None)
+    }
+
     /// Opens a file for a reader from `heatweave_formats`, and names the file in its errors.
     pub async fn read<T>(
         &self,

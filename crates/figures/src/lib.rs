@@ -5,6 +5,7 @@
 pub mod chart;
 pub mod cluster;
 pub mod colour;
+mod course;
 pub mod differential;
 pub mod distributions;
 pub mod geometry;
@@ -22,6 +23,7 @@ pub mod survival;
 mod text;
 
 pub use colour::Colour;
+pub use course::Course;
 pub use geometry::{Point, Rect};
 pub use panels::Panels;
 pub use scene::{Figure, Frame, Mark, Raster, Role, Scene, Stroke, Tooltip};

@@ -6,6 +6,7 @@
 //! Data are checked here. Parameters are trusted to lie in the ranges that `heatweave-settings` declares.
 
 pub mod bulk;
+pub mod classification;
 pub mod coexpression;
 mod declare;
 pub mod differential;

@@ -23,6 +23,7 @@ use heatweave_science::{
         paradigm::ParadigmSettings,
     },
     survival::SignatureSettings,
+    validation::consensus::{ConsensusSettings, MOST_CLUSTERS},
 };
 
 use crate::{
@@ -67,6 +68,12 @@ parameters! {
     KMeansSettings {
         clusters: new("Clusters, K", "The number of clusters, K").shown(LogSlider(1.0, 200.0)).terse(),
         restarts: new("Restarts", "A random start can end in a poor local optimum, so the best of this many is kept").within(1.0, 1000.0),
+        seed: SEED,
+    }
+    ConsensusSettings {
+        most_clusters: new("Test up to", "Every number of clusters from 2 to this is tested").within(2.0, MOST_CLUSTERS as f64).terse(),
+        resamples: new("Resamples", "How many subsamples of 80% to cluster").within(10.0, 1e4).terse(),
+        references: new("References", "Tables without groups to compare with; 39 allow a p-value of 0.025, and 0 gives none").within(0.0, 1000.0).terse(),
         seed: SEED,
     }
     MapSettings {

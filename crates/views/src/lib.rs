@@ -3,6 +3,7 @@
 //! The page, `heatweave run` and the exports all take their figures, tables and methods from here.
 
 pub mod cluster;
+pub mod course;
 pub mod data;
 pub mod differential;
 pub mod examples;

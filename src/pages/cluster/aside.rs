@@ -10,7 +10,7 @@ use heatweave_views::differential::{DifferentialView, Enrichment};
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::{selected, state::State, validation::choose_k};
+use super::{selected, state::State, subtypes, validation::choose_k};
 use crate::{
     loading::later,
     pool::{Computed, Status},
@@ -82,11 +82,18 @@ pub fn details(state: State, tab: Setting<ClusterView>) -> AnyView {
                 (page.contrast.design.track, page.uses_file) = (GroupBy::Clusters, false);
             })
     };
+    let subtypes_tab = Memo::new(move |_| {
+        Some(tab.get()).filter(|tab| matches!(tab, ClusterView::Subtypes | ClusterView::Classify))
+    });
     let has_samples = Memo::new(move |_| !state.selected_samples.read().genes.is_empty());
     let has_rows = Memo::new(move |_| !state.selected_rows.read().is_empty());
     view! {
         <Show when=move || !facts.read().is_empty()>
             <Section title="Result"><Facts facts=move || facts.get() /></Section>
+        </Show>
+        {move || subtypes_tab.get().map(|tab| later!(|state: State, tab: ClusterView| subtypes::details(state, tab)))}
+        <Show when=move || matches!(tab.get(), ClusterView::Profiles | ClusterView::Quality)>
+            <Section title="Stability">{later!(|state: State| subtypes::stability(state))}</Section>
         </Show>
         <Show when=has_elbow>{later!(|state: State| elbow_panel(state))}</Show>
         <Show when=move || has_samples.get()>{later!(|state: State| selected::samples(state))}</Show>
@@ -94,6 +101,7 @@ pub fn details(state: State, tab: Setting<ClusterView>) -> AnyView {
         <Show when=move || has_rows.get()>{later!(|| selection_details())}</Show>
         <Show when=move || tab.get() == ClusterView::HeatMap>
             <div class="section"><button on:click=find_markers>"Markers of the sample clusters"</button></div>
+            <div class="section"><More title="Are the clusters stable?">{later!(|state: State| subtypes::stability(state))}</More></div>
             <div class="section"><More title="Save for other programs">{later!(|state: State| tree_files(state))}</More></div>
         </Show>
     }
@@ -150,9 +158,16 @@ fn selection_details() -> AnyView {
         }
         _ => "Testing gene sets…".to_owned(),
     };
+    let height = Memo::new(move |_| {
+        if profile.results().is_some_and(|profile| profile.is_course) {
+            220
+        } else {
+            140
+        }
+    });
     let is_working = move || matches!(enrichment.control.status(), Status::Working(_)).to_string();
     view! {
-        <Section title="Profile"><FigureView panel=profile.main() height=140 /></Section>
+        <Section title="Profile">{move || { let height = height.get(); untrack(|| view! { <FigureView panel=profile.main() height /> }) }}</Section>
         <Section title="Closest gene sets">
             <Facts facts=move || best.get() />
             <p class="about" aria-busy=is_working>{remark}</p>

@@ -9,6 +9,7 @@ mod search;
 mod selected;
 mod settings;
 mod state;
+mod subtypes;
 mod validation;
 
 use heatweave_engine::{Error, data::Step};
@@ -28,13 +29,31 @@ pub fn page() -> AnyView {
     let page = state.page;
     let shown = field!(page, view);
     let is_other = Memo::new(move |_| shown.get() == ClusterView::Other);
+    let batches = Memo::new(move |_| {
+        state
+            .map
+            .current()
+            .filter(|_| shown.get() == ClusterView::HeatMap)?
+            .batch_warning()
+    });
     let content = move || match shown.get() {
         ClusterView::HeatMap => untrack(|| heat_map::expression(state)),
         view => later!(|view: ClusterView, state: State| results(view)(state)),
     };
-    let settings = move || match is_other.get() {
-        true => later!(|state: State| other_items::settings(state)),
-        false => untrack(|| {
+    let own_settings = Memo::new(move |_| {
+        Some(shown.get()).filter(|tab| {
+            matches!(
+                tab,
+                ClusterView::Other | ClusterView::Subtypes | ClusterView::Classify
+            )
+        })
+    });
+    let settings = move || match own_settings.get() {
+        Some(ClusterView::Other) => later!(|state: State| other_items::settings(state)),
+        Some(tab) => later!(
+            |state: State, tab: ClusterView| view! { <DatasetPanel /> {subtypes::settings(state, tab)} }
+        ),
+        None => untrack(|| {
             view! { <DatasetPanel pastes=true /> {settings::clustering(state)} {settings::display(state)} }.into_any()
         }),
     };
@@ -46,6 +65,7 @@ pub fn page() -> AnyView {
                 <Tabs label="View" value=shown />
                 {move || (shown.get() != ClusterView::HeatMap).then(|| view! { <p class="about bar">{shown.get().about()}</p> })}
                 {fewer_genes(state)}
+                {move || batches.get().map(|warning| view! { <p class="banner" role="note">{warning}</p> })}
                 {content}
             </div>
             <Aside>{aside::details(state, shown)}</Aside>
@@ -64,6 +84,8 @@ fn results(view: ClusterView) -> fn(State) -> AnyView {
         ClusterView::Choosing => validation::choosing,
         ClusterView::Quality => validation::quality,
         ClusterView::Compare => validation::compare,
+        ClusterView::Subtypes => subtypes::consensus,
+        ClusterView::Classify => subtypes::classify,
         ClusterView::Other => other_items::results,
     }
 }

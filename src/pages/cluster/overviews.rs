@@ -14,7 +14,7 @@ use super::{settings::group_picker, state::State};
 use crate::{
     pool::Computed,
     state::field,
-    widgets::{Choose, FigureView, Number, Results, Text},
+    widgets::{Choose, CoursePicker, FigureView, Number, Results, Text},
 };
 
 pub fn profiles(state: State) -> AnyView {
@@ -30,7 +30,10 @@ pub fn profiles(state: State) -> AnyView {
     });
     view! {
         <Results jobs=state.jobs(view.control)>
-            <div class="bar"><Choose label="Clusters of" value=side /></div>
+            <div class="bar">
+                <Choose label="Clusters of" value=side />
+                <CoursePicker settings=field!(state.page, course) choice=Signal::derive(move || Some(view.results().filter(|_| side.get() == Side::Genes)?.course.clone())) />
+            </div>
             <FigureView panel=view.main() on_pick />
         </Results>
     }

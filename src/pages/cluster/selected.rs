@@ -10,8 +10,8 @@ use leptos::prelude::*;
 
 use super::state::State;
 use crate::{
-    state::{Setting, files},
-    widgets::{Names, Pick, Section, Text, once, unused_name},
+    state::Setting,
+    widgets::{Names, Pick, Section, Text, once},
 };
 
 /// For fingers and keyboards, to which a cluster's band is a small target.
@@ -73,7 +73,6 @@ pub fn cluster_picker(state: State) -> AnyView {
 pub fn samples(state: State) -> impl IntoView {
     let State {
         app,
-        page,
         selected_samples,
         ..
     } = state;
@@ -81,22 +80,20 @@ pub fn samples(state: State) -> impl IntoView {
     let clear = move || selected_samples.set(Default::default());
     let name = Setting::local("group".to_owned());
     let keep = move || {
-        let (mut data, table) = app.reading.done()?;
-        let samples = &table.dataset.samples;
-        let track = unused_name(&name.get(), "group", &|name| samples.track(name).is_some());
         let chosen: HashSet<_> = selected.get().into_iter().collect();
-        let answer = |(sample, at)| row![sample, if chosen.contains(&at) { "yes" } else { "no" }];
-        let answers = Table::of_rows(
-            "track",
-            ["sample", &track],
-            samples.names.iter().zip(0..).map(answer),
-        );
-        data.joins.push(files::add_table(
-            &format!("The samples kept as {track}"),
-            &answers,
-        ));
-        page.update(|page| page.display.tracks.extend([(track, true)]));
-        app.open(data);
+        let answer = |(sample, at): (&String, u32)| {
+            row![sample, if chosen.contains(&at) { "yes" } else { "no" }]
+        };
+        let usual = Some(name.get())
+            .filter(|name| !name.trim().is_empty())
+            .unwrap_or("group".to_owned());
+        state.keep_track(&usual, |track, samples| {
+            Table::of_rows(
+                "track",
+                ["sample", track],
+                samples.iter().zip(0..).map(answer),
+            )
+        })?;
         clear();
         Some(())
     };

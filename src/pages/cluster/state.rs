@@ -1,6 +1,6 @@
 //! What the page's tabs share: its settings, the heat map's results and the selection.
 
-use heatweave_engine::data::Side;
+use heatweave_engine::{Table, data::Side};
 use heatweave_formats::{GeneSet, Lookup};
 use heatweave_views::cluster::{
     ClusterPage, ClusterSettings, ClusterView, ExpressionMap, outdate_title,
@@ -9,7 +9,8 @@ use leptos::prelude::*;
 
 use crate::{
     pool::{Computed, Control},
-    state::{App, Setting, app, field},
+    state::{App, Setting, app, field, files},
+    widgets::unused_name,
 };
 
 pub const SIDES: [Side; 2] = [Side::Genes, Side::Samples];
@@ -91,6 +92,25 @@ impl State {
                 items,
             ));
         }
+    }
+
+    /// Joins a table of the samples as a track under an unused name, which it returns.
+    pub fn keep_track(
+        self,
+        name: &str,
+        make: impl FnOnce(&str, &[String]) -> Table,
+    ) -> Option<String> {
+        let (mut data, table) = self.app.reading.done()?;
+        let samples = &table.dataset.samples;
+        let track = unused_name(name, name, &|name| samples.track(name).is_some());
+        data.joins.push(files::add_table(
+            &format!("The samples kept as {track}"),
+            &make(&track, &samples.names),
+        ));
+        self.page
+            .update(|page| page.display.tracks.extend([(track.clone(), true)]));
+        self.app.open(data);
+        Some(track)
     }
 
     /// A view's jobs, after the reading of any file that is being opened.

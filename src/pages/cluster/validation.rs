@@ -2,7 +2,9 @@
 
 use heatweave_engine::{cluster::GroupBy, data::Side};
 use heatweave_settings::science::GAP_REFERENCES;
-use heatweave_views::cluster::{Agreement, ChoosingK, GapPlot, ShuffledTree, Silhouettes};
+use heatweave_views::cluster::{
+    Agreement, ChoosingK, GapPlot, ShuffledTree, Silhouettes, Stabilities,
+};
 use leptos::prelude::*;
 
 use super::{settings::group_picker, state::State};
@@ -40,9 +42,11 @@ pub fn quality(state: State) -> AnyView {
         Computed::<Silhouettes>::view(),
         Computed::<ShuffledTree>::view(),
     );
+    let stable = Computed::<Stabilities>::view();
     view! {
         <div class="bar"><Choose label="Clusters of" value=state.examined /></div>
         <Results jobs=state.jobs(widths.control)><FigureView panel=widths.main() /></Results>
+        <Results jobs=[stable.control]><FigureView panel=stable.main() height=170 /></Results>
         <Show when=move || !shuffled.control.is_lacking()>
             <Results jobs=[shuffled.control]>
                 <p class="about bar">"Shuffling each gene's values leaves only noise, which still gives a tree. Cophenetic r says how well a tree's heights keep the distances."</p>

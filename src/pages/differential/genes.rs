@@ -95,10 +95,17 @@ pub fn markers(state: State) -> Parts {
             Some(view! { <button disabled=genes == 0 on:click=select>{label}</button> })
         }
     };
+    let join = move |_| {
+        state
+            .app
+            .project
+            .update(|project| project.interactome.join_contrast());
+        state.app.route.set("interactome".to_owned());
+    };
     let main = view! {
         <Results jobs=state.jobs(view.control)>
             <Show when=move || !view.control.is_lacking() fallback=move || needs_tests(state)>
-                <FigureView panel on_pick>{select(true)}{select(false)}</FigureView>
+                <FigureView panel on_pick>{select(true)}{select(false)}<button on:click=join>"Join the best in a network"</button></FigureView>
                 <SortableTable table=move || panel.table("markers") on_pick />
             </Show>
         </Results>

@@ -2,7 +2,7 @@
 
 use heatweave_engine::{
     FileGuess,
-    interactome::{Direction, NetworkSettings},
+    interactome::{Direction, NetworkInput, NetworkSettings},
 };
 use heatweave_formats::Topic;
 use heatweave_science::interactome::Meaning;
@@ -89,7 +89,7 @@ pub fn NetworkPanel(page: PageSetting, guesses: Signal<Vec<FileGuess>>) -> impl 
             {source}
             <Pick label="Weights are" value=weights options=meanings about=about_weights />
             <Pick label="Direction" value=direction.by_id() options={choices::<Direction>()} about=about_direction />
-            <More title="Example networks">{[Example::measured_network(), Example::derived_network()].map(example)}</More>
+            <More title="Example networks">{[NetworkInput::human_interactome(), Example::small_network()].map(example)}</More>
             <More title="Filters and format">
                 {field!(reading, least_confidence).control(NetworkSettings::MINIMUM_CONFIDENCE)}
                 {field!(reading, hub_limit).control(NetworkSettings::HUB_LIMIT)}

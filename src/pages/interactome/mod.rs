@@ -39,7 +39,7 @@ fn needs(page: PageSetting) -> AnyView {
             "This needs a p-value or a score for each protein, from a file or from marker genes."
         }
         View::Steiner => {
-            "This needs hits to join: a file of prizes, marker genes, or genes selected on any page."
+            "This needs hits to join: a file of prizes, the Differential page's markers, or genes selected on any page."
         }
         View::Kinases => "This needs phosphosites with the sequence around each.",
         _ => "This needs the known functions of some proteins, as a table, GMT or GAF.",
@@ -72,10 +72,7 @@ fn beside_results(mut control: Control) -> Control {
 pub fn page() -> AnyView {
     let app = app();
     let page = field!(app.project, interactome);
-    let view = page.map(
-        |page| page.view,
-        |page, view| (page.view, page.shown) = (view, None),
-    );
+    let view = page.map(|page| page.view, InteractomePage::show);
     let tabs = View::ALL.iter().map(|&tab| tab.visit(Compute(page, tab)));
     let tabs = StoredValue::new(tabs.collect_vec());
     let results = move || tabs.read_value()[view.get() as usize];

@@ -167,6 +167,8 @@ fn steiner(page: PageSetting, results: TabResults) -> AnyView {
     view! {
         <FileSetting label="Prizes" value=prizes example="EGFR  2.4\nPTEN  1.1" about="Hits with prizes, p-values or fold changes. Names alone must all be joined." />
         <GeneSetPicker label="Join a gene set" on_pick=take_set />
+        <Toggle label="Join the contrast's markers" value=field!(page, steiner.uses_contrast) about="The best of the Differential page, as mRNAs that hang from their known factors. A factor in the forest is a hypothesis." />
+        {field!(page, steiner.top_hits).control(TOP_HITS)}
         <div class="pair" hidden=move || is_automatic() && results.findings.get().is_none()>
             {control!(settings, beta, beta)}
             {control!(settings, omega, omega)}
@@ -179,11 +181,10 @@ fn steiner(page: PageSetting, results: TabResults) -> AnyView {
         <Toggle label="Compare with shortest paths" value=field!(page, steiner.contrast) />
         <More title="Other hits and omics">
             <MarkerPicker page about="Adds the best markers of that group of samples as hits." />
-            {field!(page, steiner.top_hits).control(TOP_HITS)}
             {field!(page, steiner.highest_p).control(HIGHEST_P)}
             <FileSetting label="More prizes" value=source_of(field!(page, steiner.more_prizes)) example="gene  prize  type\nSRC   1.5    phospho" about="Each file, or each value in a column “type”, has its own shape." />
             <FileSetting label="Changed mRNAs" value=source_of(field!(page, steiner.mrna)) example="CDKN1A  3.1" about="They become nodes that no path may pass through." />
-            <FileSetting label="Factor targets" value=targets example="TP53  CDKN1A" about="Links each mRNA to the transcription factors that bind its gene." />
+            <FileSetting label="Factor targets" value=targets example="TP53  CDKN1A" about="Links each mRNA to the transcription factors that bind its gene. Without a file, CollecTRI's are used." />
         </More>
         <More title="Robustness and more">
             {control!(settings, resamples)}

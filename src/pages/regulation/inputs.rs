@@ -87,7 +87,7 @@ pub fn RegulatorSettings(shared: Regulation) -> impl IntoView {
         if shared.is_simulated.get() {
             return view! { <Toggle label="Name the true regulators" value=lists about="Without them, any gene may regulate any other." /> }.into_any();
         }
-        let is_open = regulators.peek().is_some();
+        let (is_open, known) = (regulators.peek().is_some(), field!(shared.page, known));
         view! {
             <Show when=move || regulators.with(Option::is_none)>
                 <Toggle label="Only human factors regulate" value=factors about="The 1,430 of the Gene Ontology or, in another species, their orthologs." />
@@ -95,7 +95,13 @@ pub fn RegulatorSettings(shared: Regulation) -> impl IntoView {
             <More title="Your own list of regulators" is_open>
                 <GeneListSetting label="Regulators" picker="Or take a gene set" value=regulators about="Without any list, every gene may regulate every other, and an arrow's direction is a guess." />
             </More>
-            <Toggle label="Keep every probe of a gene" value=field!(shared.page, every_probe) about="Otherwise only its most variable is used, since probes of one gene would make the best edges." />
+            <Show when=move || known.with(Option::is_none)>
+                <Toggle label="Learn from known targets" value=field!(shared.page, known_targets) about="Those of CollecTRI's human factors. Each edge is then marked as known or new." />
+            </Show>
+            <More title="Your own known edges" is_open=known.peek().is_some()>
+                <FileSetting label="Known edges" value=known example="MYC\tNPM1\nTP53\tCDKN1A" about="A regulator and a target on each line. They guide the ranking, and are never scored." />
+            </More>
+            <Toggle label="Keep every probe of a gene" value=field!(shared.page, every_probe) about="Otherwise only its most variable is used, and none without a symbol, since probes of one gene would make the best edges." />
         }
         .into_any()
     }

@@ -12,8 +12,8 @@ use crate::{
     pool::Computed,
     state::{Setting, field, files},
     widgets::{
-        Aside, DatasetPanel, Downloads, FigureView, More, Pick, ReadingLine, Results, Section,
-        SelectionPanel, Settings, Tabs, control, named,
+        Aside, CoursePicker, DatasetPanel, Downloads, FigureView, More, Pick, ReadingLine, Results,
+        Section, SelectionPanel, Settings, Tabs, control,
     },
 };
 
@@ -141,37 +141,7 @@ pub fn view(shared: Regulation) -> AnyView {
         Computed::<Modules>::view(),
     );
     let (settings, shown) = (field!(tab, settings), field!(tab, shown));
-    let of_view = move |read: fn(&Modules) -> String| {
-        move || view.results().map(|view| read(&view)).unwrap_or_default()
-    };
-    let along = Setting::new(of_view(|view| view.along.name.clone()), move |name| {
-        field!(tab, along).set(Some(name))
-    });
-    let by = Setting::new(
-        of_view(|view| {
-            view.by
-                .as_ref()
-                .map(|by| by.name.clone())
-                .unwrap_or_default()
-        }),
-        move |name| field!(tab, by).set(Some(name)),
-    );
-    let axes = Signal::derive(move || {
-        named(
-            None,
-            view.results()
-                .map(|view| view.axes.clone())
-                .unwrap_or_default(),
-        )
-    });
-    let factors = Signal::derive(move || {
-        named(
-            Some("None"),
-            view.results()
-                .map(|view| view.factors.clone())
-                .unwrap_or_default(),
-        )
-    });
+    let choice = Signal::derive(move || Some(view.results()?.course.clone()));
     let flu = EXAMPLES
         .iter()
         .find(|example| example.id == "flu_timecourse")
@@ -184,12 +154,9 @@ pub fn view(shared: Regulation) -> AnyView {
     view! {
         <Settings>
             <DatasetPanel>{example}</DatasetPanel>
-            <Show when=move || !axes.read().is_empty()>
+            <Show when=move || view.results().is_some_and(|view| !view.course.axes.is_empty())>
                 <Section title="Eigengene">
-                    <div class="pair">
-                        <Pick label="Along" value=along options=axes />
-                        <Pick label="Lines by" value=by options=factors />
-                    </div>
+                    <div class="pair"><CoursePicker settings=field!(tab, course) choice /></div>
                 </Section>
             </Show>
             <Section title="Modules">

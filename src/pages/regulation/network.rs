@@ -1,11 +1,15 @@
 //! The inferred network, and the evidence for the edge that is picked.
 
+use heatweave_engine::regulation::FEW_SAMPLES;
 use heatweave_figures::{
     network::Part,
     regulation::{NodeColour, colourings},
 };
 use heatweave_science::inference::InferenceMethod;
-use heatweave_views::regulation::{InferredNetwork, RegulationPage};
+use heatweave_views::{
+    differential::DifferentialView,
+    regulation::{InferredNetwork, RegulationPage},
+};
 use leptos::prelude::*;
 
 use super::{
@@ -31,6 +35,13 @@ pub fn view(shared: Regulation) -> AnyView {
             untrack(|| shared.app.select(name, genes));
         }
     });
+    let has_few_samples = move || {
+        !shared.is_simulated.get()
+            && shared
+                .table
+                .results()
+                .is_some_and(|table| table.dataset.values.ncols() < FEW_SAMPLES)
+    };
     view! {
         <Settings>
             <DataSettings shared />
@@ -43,6 +54,12 @@ pub fn view(shared: Regulation) -> AnyView {
             </div>
         </Settings>
         <Middle shared control=view.control>
+            <Show when=has_few_samples>
+                <div class="banner offer">
+                    <p>"With so few samples, known targets say more about regulators than an inferred network can."</p>
+                    <button class="primary" on:click=move |_| shared.app.show_differential(DifferentialView::Regulators, |_| {})>"Score their activities"</button>
+                </div>
+            </Show>
             <NetworkView panel=view.main() network=move || Some(view.results()?.map.clone()) focus />
         </Middle>
         <Aside>

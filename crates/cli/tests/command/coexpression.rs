@@ -11,7 +11,7 @@ fn prostate() -> String {
 #[test]
 fn androgen_activates_its_receptor() {
     let markers = File::of(succeed(&["markers", &prostate(), "--track", "group"]).0);
-    let found = run(&["activities", markers.path()]);
+    let found = run(&["activity", markers.path()]);
     let at = found
         .column("regulator")
         .iter()
@@ -71,7 +71,7 @@ fn influenza_has_an_interferon_module_whatever_the_order_of_the_rows() {
     let on = |command, matrix: &str, more: &[&str]| {
         run(&[&[command, matrix, "--join", &sheet, "--genes", "700"], more].concat())
     };
-    let genes = on("coexpression", &matrix, &[]);
+    let genes = on("coexpression", &matrix, &["--print=module-genes"]);
     let module = &genes.rows.iter().find(|row| row[0] == "IRF7").unwrap()[2];
     let traits = on("coexpression", &matrix, &["--print", "module-traits"]).rows;
     let with_symptoms = traits
@@ -105,7 +105,7 @@ fn influenza_has_an_interferon_module_whatever_the_order_of_the_rows() {
             .join("\n"),
     );
     assert_eq!(
-        on("coexpression", reversed.path(), &[]).column("gene"),
+        on("coexpression", reversed.path(), &["--print=module-genes"]).column("gene"),
         genes.column("gene")
     );
 }

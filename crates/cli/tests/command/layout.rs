@@ -240,10 +240,13 @@ fn data_and_cluster() {
     let tabs = both
         .iter()
         .flat_map(|project| on_tabs::<ClusterView>(Page::Cluster, project));
+    let mut course = both[0].clone();
+    course["cluster"] = json!({"view": "profiles", "course": {"along": "months", "by": ARM}});
+    let tabs = tabs.chain([course]);
     assert_well_laid_out(
         Page::Cluster,
         tabs,
-        "choosing-k cross-table elbow gap heat-map pca profile profiles shuffled silhouettes similarity two-genes",
+        "ambiguity choosing-k consensus cross-table elbow gap gene-counts heat-map pca predictions profile profiles shuffled silhouettes similarity stability two-genes",
     );
 }
 

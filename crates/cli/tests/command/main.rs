@@ -11,6 +11,7 @@ mod evidence;
 mod files;
 mod fuzz;
 mod interactome;
+mod knowledge;
 mod layout;
 mod learn;
 mod matrices;
@@ -23,6 +24,7 @@ mod pathways_methods;
 mod project;
 mod regulation;
 mod reproduce;
+mod subtypes;
 mod survival;
 mod tree;
 

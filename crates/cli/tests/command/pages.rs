@@ -69,7 +69,7 @@ fn a_steiner_forest_s_methods_name_its_groups_and_the_values_used() {
     for part in [
         &used,
         "for vital_status 1 (28 samples) against vital_status 0 (51 samples)",
-        "read from Genes that share pathways",
+        "read from Human interactome",
         "of nodes of degree over 40",
         "not in the network",
         "Tuncbag et al. 2016",

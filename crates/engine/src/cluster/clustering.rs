@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use heatweave_science::{
     distance::Metric,
-    hierarchy::Linkage,
+    hierarchy::{Linkage, seconds_to_agglomerate},
     partition::{
         AffinitySettings, KMeansSettings, MapSettings, Propagation, affinity_propagation,
         estimated_fuzzifier, fuzzy_k_means, k_means, k_medoids, self_organising_map,
@@ -13,7 +13,8 @@ use heatweave_settings::{Choice, Parameters};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fit, FuzzySettings, Grouping, Hierarchical, Items, Structure, items::metric_with_means,
+    Fit, FuzzySettings, Grouping, Hierarchical, Items,
+    items::{Rows, metric_with_means},
 };
 use crate::{Context, Method, Result, Stage, Table};
 
@@ -50,22 +51,95 @@ impl Stage for Clustering {
             Algorithm::Map(settings) => settings.check()?,
             Algorithm::Affinity(settings) => settings.check()?,
         }
-        let (items, metric, pool) = (&self.items, self.metric, &context.pool);
-        let (rows, labels, fit, details) = match &self.algorithm {
-            Algorithm::Tree { .. } => {
-                let tree = self.tree().expect("the algorithm is a tree");
-                return Ok(Grouping::clone(&*context.get(&tree).await?));
+        if let Some(tree) = self.tree() {
+            return Ok(Grouping::clone(&*context.get(&tree).await?));
+        }
+        let (items, rows) = (&self.items, self.rows(context).await?);
+        let (labels, fit, details) = self.partition(&rows, context).await?;
+        context.describe(format!(
+            "{} were clustered by {} ({details}){}.",
+            items.phrase(&rows),
+            self.phrase(),
+            if rows.has_missing {
+                ", on the values that are present"
+            } else {
+                ""
             }
+        ));
+        if !fit.converged {
+            let remedy = match self.algorithm {
+                Algorithm::Affinity(_) => "Raise the damping.",
+                _ => "Try fewer clusters.",
+            };
+            context.notice(format!(
+                "The clusters had not converged when the rounds ran out. {remedy}"
+            ));
+        }
+        Ok(rows.partitioned(&labels, fit))
+    }
+}
+
+impl Clustering {
+    /// For a method with means, its work in runs of k-means times their clusters.
+    fn work(&self) -> Option<f64> {
+        match &self.algorithm {
             Algorithm::KMeans(settings) => {
-                let work = settings.clusters as f64 * settings.restarts as f64;
-                let rows = items.points(metric, work, context).await?;
+                Some(settings.clusters as f64 * settings.restarts as f64)
+            }
+            Algorithm::Fuzzy(FuzzySettings { start, .. }) => {
+                Some(start.clusters as f64 * (start.restarts as f64 + 15.0))
+            }
+            Algorithm::Map(settings) => Some(4.0 * settings.across as f64 * settings.down as f64),
+            _ => None,
+        }
+    }
+
+    /// For a method that takes every distance, the nanoseconds that it then spends on each pair.
+    fn nanoseconds_a_pair(&self) -> f64 {
+        match &self.algorithm {
+            Algorithm::Medoids(settings) => 6.0 * settings.restarts as f64,
+            _ => 1500.0,
+        }
+    }
+
+    /// A rough time for one run on one core.
+    pub(super) fn seconds(&self, rows: &Rows) -> f64 {
+        match (self.tree(), self.work()) {
+            (Some(tree), _) => seconds_to_agglomerate(
+                rows.values.dim(),
+                self.metric,
+                tree.linkage,
+                rows.has_missing,
+            ),
+            (_, Some(work)) => rows.seconds_with_means(work),
+            _ => rows.seconds_with_distances(self.metric, self.nanoseconds_a_pair()),
+        }
+    }
+
+    /// What [`partition`](Self::partition) takes.
+    pub(super) async fn rows(&self, context: &Context<'_>) -> Result<Rows> {
+        match self.work() {
+            Some(work) => self.items.points(self.metric, work, context).await,
+            None => Ok(self.items.rows(self.metric, context).await?.by_name()),
+        }
+    }
+
+    /// The labels of some rows by a method without a tree, with its details for the methods.
+    pub(super) async fn partition(
+        &self,
+        rows: &Rows,
+        context: &Context<'_>,
+    ) -> Result<(Vec<u32>, Fit, String)> {
+        let (metric, pool) = (self.metric, &context.pool);
+        Ok(match &self.algorithm {
+            Algorithm::Tree { .. } => unreachable!("a tree is cut, not partitioned"),
+            Algorithm::KMeans(settings) => {
                 let found = k_means(&rows.values, settings, pool).await?;
                 let fit = Fit {
                     objectives: found.objectives,
                     ..Fit::new(found.converged, [("sum_of_squares", found.sum_of_squares)])
                 };
                 (
-                    rows,
                     found.labels,
                     fit,
                     format!(
@@ -78,8 +152,6 @@ impl Stage for Clustering {
                 start,
                 fuzzifier: given,
             }) => {
-                let work = start.clusters as f64 * (start.restarts as f64 + 15.0);
-                let rows = items.points(metric, work, context).await?;
                 let fuzzifier = given.unwrap_or_else(|| estimated_fuzzifier(rows.values.dim()));
                 let found = fuzzy_k_means(&rows.values, start, fuzzifier, pool).await?;
                 let is_even = |share: &f32| (share * start.clusters as f32 - 1.0).abs() < 0.1;
@@ -103,18 +175,15 @@ impl Stage for Clustering {
                     significant(fuzzifier, 4),
                     starts(start)
                 );
-                (rows, found.labels, fit, details)
+                (found.labels, fit, details)
             }
             Algorithm::Map(settings) => {
-                let work = 4.0 * settings.across as f64 * settings.down as f64;
-                let rows = items.points(metric, work, context).await?;
                 let found = self_organising_map(&rows.values, settings, pool).await?;
                 let fit = Fit {
                     grid: Some([settings.across, settings.down]),
                     ..Fit::new(found.converged, [("sum_of_squares", found.sum_of_squares)])
                 };
                 (
-                    rows,
                     found.labels,
                     fit,
                     "Kohonen 2013; batch training from the first two principal components"
@@ -122,22 +191,21 @@ impl Stage for Clustering {
                 )
             }
             Algorithm::Medoids(settings) => {
-                let rows = items.rows(metric, context).await?;
                 let distances = rows
-                    .distances(metric, 6.0 * settings.restarts as f64, context)
+                    .distances(metric, self.nanoseconds_a_pair(), context)
                     .await?;
                 let found = k_medoids(&distances, settings, &pool.part(0.4..1.0)).await?;
                 (
-                    rows,
                     found.labels.clone(),
                     Fit::of_medoids(found),
                     faster_pam(settings),
                 )
             }
             Algorithm::Affinity(settings) => {
-                let rows = items.rows(metric, context).await?;
                 Propagation::reserve(rows.kept.len(), pool)?;
-                let distances = rows.distances(metric, 1500.0, context).await?;
+                let distances = rows
+                    .distances(metric, self.nanoseconds_a_pair(), context)
+                    .await?;
                 // 1 − r is already in proportion to a squared distance.
                 let squared = metric == Metric::Euclidean;
                 let found =
@@ -153,36 +221,11 @@ impl Stage for Clustering {
                     settings.damping,
                     counted(fit.exemplars.len(), "cluster")
                 );
-                (rows, found.labels, fit, details)
+                (found.labels, fit, details)
             }
-        };
-        context.describe(format!(
-            "{} were clustered by {} ({details}){}.",
-            items.phrase(&rows),
-            self.phrase(),
-            if rows.has_missing {
-                ", on the values that are present"
-            } else {
-                ""
-            }
-        ));
-        if !fit.converged {
-            let remedy = match self.algorithm {
-                Algorithm::Affinity(_) => "Raise the damping.",
-                _ => "Try fewer clusters.",
-            };
-            context.notice(format!(
-                "The clusters had not converged when the rounds ran out. {remedy}"
-            ));
-        }
-        Ok(Grouping {
-            fit: Some(fit),
-            ..rows.grouped(Structure::Labels(labels))
         })
     }
-}
 
-impl Clustering {
     pub fn tree(&self) -> Option<Hierarchical> {
         let Algorithm::Tree {
             linkage,

@@ -11,7 +11,7 @@ use crate::{Cell, Table, data::Side, row};
 pub struct Grouping {
     /// Of every item, set aside or not.
     pub names: Vec<String>,
-    /// The items that were clustered, ascending: the leaves of the tree, or the owners of the labels.
+    /// The items that were clustered: the leaves of the tree, or the owners of the labels.
     pub kept: Vec<u32>,
     pub structure: Structure,
     /// None for a tree.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use heatweave_science::{
-    Matrix,
+    Matrix, Ordered,
     distance::{DistanceMatrix, Metric, Profiles, distance_matrix},
     require,
     summary::Moments,
@@ -11,7 +11,7 @@ use heatweave_settings::Choice;
 use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 
-use super::{Grouping, Structure};
+use super::{Fit, Grouping, Structure};
 use crate::{
     Context, Result,
     data::{Data, Loaded, Side},
@@ -68,11 +68,12 @@ pub struct Items {
 }
 
 /// The items that can be clustered, one a row.
+#[derive(Clone)]
 pub struct Rows {
     table: Arc<Loaded>,
     side: Side,
     pub values: Matrix,
-    /// The item behind each row, ascending.
+    /// The item behind each row.
     pub kept: Vec<u32>,
     pub has_missing: bool,
 }
@@ -174,8 +175,8 @@ impl Items {
                 "A method built on means has no {asked} form, so it used {used} distance."
             ));
         }
-        let mut rows = self.rows(metric, context).await?;
-        context.expect_seconds(2.5e-9 * rows.values.len() as f64 * work)?;
+        let mut rows = self.rows(metric, context).await?.by_name();
+        context.expect_seconds(rows.seconds_with_means(work))?;
         if metric.is_correlation() {
             rows.values = Profiles::new(rows.values.view(), metric).into_values();
             for mut row in rows.values.rows_mut() {
@@ -212,12 +213,33 @@ impl Rows {
         &self.table.axis(self.side).names
     }
 
+    pub(super) fn select(&self, rows: &[usize]) -> Self {
+        Self {
+            values: self.values.select(Axis(0), rows).into_shared(),
+            kept: rows.iter().map(|&row| self.kept[row]).collect(),
+            ..self.clone()
+        }
+    }
+
     pub(super) fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
-        let rows: Vec<usize> = (0..self.kept.len())
-            .filter(|&row| keeps(self.kept[row] as usize))
-            .collect();
-        self.values = self.values.select(Axis(0), &rows).into_shared();
-        self.kept.retain(|&item| keeps(item as usize));
+        *self = self.select(&Vec::from_iter(
+            (0..self.kept.len()).filter(|&row| keeps(self.kept[row] as usize)),
+        ));
+    }
+
+    /// For methods that draw rows at random, so that the order of the file changes nothing.
+    pub(super) fn by_name(&self) -> Self {
+        self.select(&by_name(&self.values, &|row| self.name(row)))
+    }
+
+    pub(super) fn seconds_with_means(&self, work: f64) -> f64 {
+        2.5e-9 * self.values.len() as f64 * work
+    }
+
+    pub(super) fn seconds_with_distances(&self, metric: Metric, nanoseconds: f64) -> f64 {
+        let (items, length) = self.values.dim();
+        (nanoseconds + metric.nanoseconds_each(length, self.has_missing)) * (items as f64).powi(2)
+            / 2e9
     }
 
     /// Every distance, for a job that will then spend so many nanoseconds on each pair. It fills
@@ -228,10 +250,8 @@ impl Rows {
         nanoseconds: f64,
         context: &Context<'_>,
     ) -> Result<DistanceMatrix> {
-        let (items, length) = self.values.dim();
-        DistanceMatrix::reserve(items, &context.pool)?;
-        let each = nanoseconds + metric.nanoseconds_each(length, self.has_missing);
-        context.expect_seconds(each * (items as f64).powi(2) / 2e9)?;
+        DistanceMatrix::reserve(self.kept.len(), &context.pool)?;
+        context.expect_seconds(self.seconds_with_distances(metric, nanoseconds))?;
         let distances = distance_matrix(
             Profiles::new(self.values.view(), metric),
             &context.pool.part(0.0..0.4),
@@ -255,4 +275,29 @@ impl Rows {
             fit: None,
         }
     }
+
+    /// With the rows back in the order of the file.
+    pub(super) fn partitioned(mut self, labels: &[u32], mut fit: Fit) -> Grouping {
+        let order = (0..labels.len()).lowest_first(|&row| self.kept[row].into());
+        let items = Vec::from_iter(order.iter().map(|&row| self.kept[row]));
+        for exemplar in &mut fit.exemplars {
+            *exemplar = items.partition_point(|&item| item < self.kept[*exemplar as usize]) as u32;
+        }
+        if !fit.memberships.is_empty() {
+            fit.memberships = fit.memberships.select(Axis(0), &order).into_shared();
+        }
+        self.kept = items;
+        Grouping {
+            fit: Some(fit),
+            ..self.grouped(Structure::Labels(
+                order.iter().map(|&row| labels[row]).collect(),
+            ))
+        }
+    }
+}
+
+/// The rows in order of their names, and namesakes in order of their values.
+pub(crate) fn by_name<'a>(values: &Matrix, name: &dyn Fn(usize) -> &'a str) -> Vec<usize> {
+    let bits = |row: usize| values.row(row).into_iter().map(|value| value.to_bits());
+    (0..values.nrows()).ordered_by(|&a, &b| name(a).cmp(name(b)).then_with(|| bits(a).cmp(bits(b))))
 }

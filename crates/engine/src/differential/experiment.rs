@@ -97,6 +97,7 @@ impl Experiment {
                 let found = context.get(clustering).await?;
                 context.describe(found.cut_sentence(Side::Samples, *clusters));
                 clustering
+                    .items
                     .warn_of_batches(&found.labels(*clusters), context)
                     .await?;
                 context.describe("The clusters came from the same values, so the p-values between them only rank the genes.");

@@ -36,6 +36,7 @@ fn weight(cell: &str) -> Option<f32> {
     let starts = |starts: &str| starts.split(' ').any(|start| word.starts_with(start));
     match word.parse::<f32>() {
         Ok(number) => number.is_finite().then_some(number),
+        _ if word == "no" || word == "false" => Some(0.0),
         _ if word == "r" || starts("- repress inhibit suppress decreas down neg") => Some(-1.0),
         _ => {
             (word == "a" || starts("+ activat stimulat induc enhanc increas up pos")).then_some(1.0)
@@ -136,6 +137,16 @@ pub(crate) struct Regulons {
     pub own: Vec<Option<u32>>,
 }
 
+impl Regulons {
+    /// The targets without their signs.
+    pub fn members(&self) -> Vec<Vec<u32>> {
+        self.targets
+            .iter()
+            .map(|targets| targets.iter().map(|(gene, _)| *gene).collect())
+            .collect()
+    }
+}
+
 impl TargetChoice {
     pub const MIN_TARGETS: Parameter = Parameter::new(
         "Fewest targets",
@@ -143,6 +154,17 @@ impl TargetChoice {
     )
     .at_least(1.0)
     .terse();
+
+    pub fn built_in() -> Source {
+        Source::bundled(
+            "regulons/collectri.tsv.gz",
+            "CollecTRI (Müller-Dott et al. 2023)",
+        )
+    }
+
+    pub(crate) fn source(&self) -> Source {
+        self.targets.clone().unwrap_or_else(Self::built_in)
+    }
 
     /// As [`SetChoice::matched`](super::SetChoice).
     pub(crate) async fn matched(
@@ -153,13 +175,7 @@ impl TargetChoice {
         context: &Context<'_>,
     ) -> Result<Regulons> {
         Self::MIN_TARGETS.check("min_targets", self.min_targets as f64)?;
-        let built_in = || {
-            Source::bundled(
-                "regulons/collectri.tsv.gz",
-                "CollecTRI (Müller-Dott et al. 2023)",
-            )
-        };
-        let source = self.targets.clone().unwrap_or_else(built_in);
+        let source = self.source();
         let (library, weights) = &*context.get(&Targets(source.clone())).await?;
         let (rows, lookup) = library
             .among(genes, merit, species, &source, context)

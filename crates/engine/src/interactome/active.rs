@@ -11,7 +11,7 @@ use heatweave_science::{
     order::descending,
     require,
     summary::median,
-    text::{counted, significant, some_names},
+    text::{counted, significant},
 };
 use heatweave_settings::{Options, Parameters};
 use itertools::Itertools;
@@ -224,7 +224,7 @@ impl Method for Active {
                 it.nodes.len(),
                 it.score,
                 it.p,
-                some_names(found.members(at))
+                found.members(at).join(" ")
             ]
         });
         vec![

@@ -21,7 +21,7 @@ impl Stage for SteinerSolution {
             // The file states its problem in full.
             settings.beta.get_or_insert(1.0);
             settings.hub_penalty.get_or_insert(0.0);
-            settings.one_tree |= settings.omega.is_none() && self.0.mrna.is_none();
+            settings.one_tree |= settings.omega.is_none() && !self.0.has_mrnas();
         }
         context.expect_seconds(settings.effort)?;
         let forest = forest(&instance.hits, &settings, &context.pool).await?;

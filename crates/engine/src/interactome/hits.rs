@@ -1,13 +1,12 @@
 //! Hits of several kinds, mapped to a network: the instance of a Steiner problem.
 
-use heatweave_formats::{
-    Lookup, Topic,
-    network::{LetterCase, NetworkOptions, SIGNIFICANT, ScoreMeaning, ScoreUse, Scores},
-};
+use std::collections::BTreeMap;
+
+use heatweave_formats::network::{SIGNIFICANT, ScoreMeaning, ScoreUse, Scores};
 use heatweave_science::{
     Ordered,
     enrichment::neg_log10_p,
-    interactome::{Graph, Meaning, steiner::Hits, weights::positive_median},
+    interactome::{Meaning, steiner::Hits},
     require,
     text::counted,
 };
@@ -17,11 +16,16 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    network::{Edges, Network, NetworkInput, weighted},
+    network::NetworkInput,
     scores::{ScoreFile, ScoreSource, highest_of_each, hit_strength},
 };
-use crate::{Context, Result, Source, Stage, differential::Markers};
+use crate::{
+    Context, Result, Source, Stage,
+    differential::{MarkerSettings, Markers, Results},
+};
 
+/// The built-in interactome has so many nearly certain edges that long chains of them would be free.
+const STEP_COST: f64 = 0.5;
 pub const USUAL_HITS: usize = 60;
 pub const TOP_HITS: Parameter = Parameter::new(
     "Hits from p-values",
@@ -54,7 +58,7 @@ pub struct SteinerInput {
     #[arg(long, default_value_t = SIGNIFICANT, help = HIGHEST_P.help)]
     pub highest_p: f64,
     /// Changed mRNAs with their prizes, which become nodes of their own
-    #[arg(long, value_name = "FILE", requires = "targets")]
+    #[arg(long, value_name = "FILE")]
     pub mrna: Option<Source>,
     /// The column of that table to use [default: going by its heading and its values]
     #[arg(long, value_name = "COLUMN", requires = "mrna")]
@@ -62,12 +66,20 @@ pub struct SteinerInput {
     /// What its numbers are
     #[arg(long, value_enum, default_value_t, value_name = "SCORES_ARE")]
     pub mrna_scores_are: ScoreMeaning,
-    /// An edge list from transcription factors to the genes that they bind
-    #[arg(long, value_name = "FILE", requires = "mrna")]
+    /// An edge list from transcription factors to the genes that they bind [default: CollecTRI's]
+    #[arg(long, value_name = "FILE")]
     pub targets: Option<Source>,
     /// What that list's weights mean [default: going by their heading and their range]
     #[arg(long, value_parser = one_of::<Meaning>(), value_name = "WEIGHTS", requires = "targets")]
     pub target_weights: Option<Meaning>,
+    /// What `markers` prints, or a table of DESeq2, edgeR or limma: its best markers become the changed mRNAs
+    #[arg(long, value_name = "FILE", conflicts_with = "mrna")]
+    #[serde(default)]
+    pub results: Option<Results>,
+    /// The thresholds for those.
+    #[arg(skip)]
+    #[serde(default)]
+    pub thresholds: MarkerSettings,
     /// One more kind of hit.
     #[arg(skip)]
     pub markers: Option<Markers>,
@@ -80,6 +92,8 @@ pub struct SteinerInstance {
     pub hits: Hits,
     /// Each kind of hit and its nodes. Those of the mRNAs are their proteins, for the overlap test.
     pub kinds: Vec<(String, Vec<u32>)>,
+    /// Each node's log2 fold change, where a hit has one.
+    pub changes: BTreeMap<u32, f32>,
     pub is_from_stp: bool,
 }
 
@@ -107,7 +121,7 @@ impl SteinerInput {
     }
 
     /// Each node that has a prize, the prize, and the row that gives it.
-    fn prizes_of(
+    pub(super) fn prizes_of(
         &self,
         (source, scores, meaning): (&ScoreSource, &Scores, ScoreMeaning),
         nodes: &[Option<u32>],
@@ -155,105 +169,6 @@ impl SteinerInput {
         describe(&format!(": {some} with {which}, and −log₁₀ p as prizes"));
         hits
     }
-
-    /// Adds a node for each changed mRNA that some factor in the network binds.
-    async fn add_mrnas(
-        &self,
-        [mrna, targets]: [&Source; 2],
-        network: &Network,
-        instance: &mut SteinerInstance,
-        context: &Context<'_>,
-    ) -> Result<()> {
-        let source = ScoreSource::Mrna(ScoreFile {
-            is_saved: self.network.saved.contains(mrna),
-            source: mrna.clone(),
-            column: self.mrna_column.clone(),
-            meaning: self.mrna_scores_are,
-        });
-        // No option answers a question about these names, and they are looked up in any case.
-        let options = NetworkOptions {
-            letter_case: Some(LetterCase::Kept),
-            ..NetworkOptions::default()
-        };
-        let bound = context.get(&Edges(targets.clone(), options)).await?;
-        let lookup = Lookup::new(&bound.nodes);
-        let is_known = |name: &str| !lookup.rows(name).is_empty();
-        let (scores, meaning) = source.read(ScoreUse::Prizes, is_known, context).await?;
-        let is_saved = self.network.saved.contains(targets);
-        let stated = (self.target_weights, Topic::TargetWeights, is_saved);
-        let (binding, notices) = weighted((&bound, targets), stated, true, context)?;
-        context.pass_on_from(targets, &notices);
-        let usual = || vec![positive_median(&instance.hits.costs); binding.weights.len()];
-        let binding_costs = if binding.meaning == Meaning::Ignored {
-            usual()
-        } else {
-            binding.costs()
-        };
-        let binders = binding.graph.reversed();
-        let factors = |gene: u32| {
-            let arcs = binders.outgoing().arcs(gene);
-            arcs.filter_map(|(factor, edge)| {
-                Some((
-                    network.find(&bound.nodes.names[factor as usize])?,
-                    binding_costs[edge],
-                ))
-            })
-        };
-        let gene = |name: &String| {
-            lookup
-                .rows(name)
-                .first()
-                .map(|&gene| gene as u32)
-                .filter(|&gene| factors(gene).next().is_some())
-        };
-        let genes = scores.names.iter().map(gene).collect_vec();
-        require!(
-            genes.iter().any(Option::is_some),
-            "No gene in {} is bound by a factor that is in the network. {} should list a factor and then its target on each line.",
-            mrna.name,
-            targets.name
-        );
-        let unbound = scores
-            .names
-            .iter()
-            .zip(&genes)
-            .filter(|(_, gene)| gene.is_none());
-        context.notice_about(
-            "Bound by no factor in the network",
-            MRNA,
-            unbound.map(|(name, _)| name.as_str()),
-        );
-        let prizes = self.prizes_of((&source, &scores, meaning), &genes, context);
-        context.describe(format!(
-            "These mRNAs were added as leaves, linked to their transcription factors in {}.",
-            targets.name
-        ));
-        let (hits, mut ends) = (&mut instance.hits, Vec::new());
-        hits.first_leaf = instance.names.len() as u32;
-        for (gene, prize, row) in prizes {
-            for (factor, cost) in factors(gene).unique_by(|factor| factor.0) {
-                ends.push([factor, instance.names.len() as u32]);
-                hits.costs.push(cost);
-            }
-            instance.names.push(format!("{} {MRNA}", scores.names[row]));
-            hits.prizes.push(prize);
-        }
-        hits.graph = Graph::new(
-            instance.names.len(),
-            [hits.graph.ends(), &ends].concat(),
-            false,
-        );
-        instance.kinds.push((
-            MRNA.to_owned(),
-            scores
-                .names
-                .iter()
-                .filter_map(|name| network.find(name))
-                .unique()
-                .collect(),
-        ));
-        Ok(())
-    }
 }
 
 impl Stage for SteinerInput {
@@ -272,7 +187,7 @@ impl Stage for SteinerInput {
         );
         let is_from_stp = sources.is_empty() && !network.prizes.is_empty();
         require!(
-            is_from_stp || !sources.is_empty() || self.mrna.is_some(),
+            is_from_stp || !sources.is_empty() || self.has_mrnas(),
             "There are no hits to join. Give prizes, or a list of names."
         );
         let mut prizes = if is_from_stp {
@@ -280,7 +195,7 @@ impl Stage for SteinerInput {
         } else {
             vec![0.0; network.names().len()]
         };
-        let mut kinds: Vec<(String, Vec<u32>)> = Vec::new();
+        let (mut kinds, mut changes) = (Vec::<(String, Vec<u32>)>::new(), BTreeMap::new());
         for source in &sources {
             let is_known = |name: &str| network.find(name).is_some();
             let (scores, meaning) = source.read(ScoreUse::Prizes, is_known, context).await?;
@@ -288,7 +203,8 @@ impl Stage for SteinerInput {
             let nodes = network.find_all(&scores.names, &file, context)?;
             let hits = self.prizes_of((source, &scores, meaning), &nodes, context);
             let mut is_hit = vec![false; prizes.len()];
-            for (node, prize, _) in hits {
+            for (node, prize, row) in hits {
+                changes.extend(scores.changes.get(row).map(|&change| (node, change)));
                 prizes[node as usize] = prizes[node as usize].max(prize);
                 is_hit[node as usize] = prize > 0.0;
             }
@@ -315,7 +231,18 @@ impl Stage for SteinerInput {
                 }
             }
         }
-        let hits = Hits::new(weighted.graph.clone(), weighted.costs(), prizes);
+        let mut costs = weighted.costs();
+        if self.network.inferred.is_none()
+            && self.network.file() == NetworkInput::human_interactome()
+            && weighted.meaning == Meaning::Confidence
+        {
+            context.describe(format!(
+                "An edge cost {} less its confidence.",
+                1.0 + STEP_COST
+            ));
+            costs.iter_mut().for_each(|cost| *cost += STEP_COST);
+        }
+        let hits = Hits::new(weighted.graph.clone(), costs, prizes);
         if is_from_stp {
             context.describe("The hits were the terminals of that file.");
             kinds.push(("terminal".to_owned(), hits.terminals().collect()));
@@ -324,17 +251,13 @@ impl Stage for SteinerInput {
             names: network.names().to_vec(),
             hits,
             kinds,
+            changes,
             is_from_stp,
         };
-        match (&self.mrna, &self.targets) {
-            (Some(mrna), Some(targets)) => {
-                self.add_mrnas([mrna, targets], &network, &mut instance, context)
-                    .await?
-            }
-            (None, None) => {}
-            _ => context.notice(
-                "mRNAs join the network only once both they and the factors' targets are given.",
-            ),
+        if self.has_mrnas() {
+            self.add_mrnas(&network, &mut instance, context).await?;
+        } else if self.targets.is_some() {
+            context.notice("The factors' targets are used only with changed mRNAs.");
         }
         Ok(instance)
     }

@@ -13,6 +13,7 @@ mod function;
 mod hits;
 mod kinases;
 mod modules;
+mod mrnas;
 mod network;
 mod overlap;
 mod overview;

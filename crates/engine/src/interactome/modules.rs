@@ -11,7 +11,7 @@ use heatweave_science::{
         mcl::{MclFit, MclSettings, mcl, mcl_seconds},
     },
     require,
-    text::{count, counted, some_names},
+    text::{count, counted},
 };
 use heatweave_settings::Parameter;
 use heatweave_settings::{Options, Parameters, choice};
@@ -360,10 +360,10 @@ impl Method for Modules {
             |found, at| {
                 let best = best_function(&found.enriched, at);
                 let (function, q) = best.map_or(("", f64::NAN), |test| (&test.function, test.q));
-                let members = found.modules[at]
+                let mut members = found.modules[at]
                     .iter()
                     .map(|&node| &found.names[node as usize]);
-                row![at + 1, members.len(), function, q, some_names(members)]
+                row![at + 1, members.len(), function, q, members.join(" ")]
             },
         ));
         tables.push(summary([

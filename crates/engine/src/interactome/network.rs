@@ -60,7 +60,7 @@ impl NetworkSettings {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct NetworkInput {
-    /// An edge list, SIF, GraphML, STRING, BioGRID, PSI-MITAB or STP file; - reads standard input
+    /// An edge list, SIF, GraphML, STRING, BioGRID, PSI-MITAB or STP file, or human-interactome for the built-in one; - reads standard input
     #[arg(value_name = "NETWORK")]
     pub source: Source,
     #[command(flatten)]
@@ -181,13 +181,13 @@ impl Stage for NetworkInput {
             Some((infer, most)) => inferred_edges(infer, *most, context).await?.into(),
             None => {
                 context
-                    .get(&Edges(self.source.clone(), self.settings.read.clone()))
+                    .get(&Edges(self.file(), self.settings.read.clone()))
                     .await?
             }
         };
         let directed =
             direction == Direction::Directed || (direction == Direction::Auto && list.directed);
-        let source = &self.source;
+        let source = &self.file();
         list.guesses
             .iter()
             .for_each(|guess| context.guess(source, guess.clone()));
@@ -255,6 +255,20 @@ impl Stage for NetworkInput {
 }
 
 impl NetworkInput {
+    pub fn human_interactome() -> Source {
+        Source::bundled(
+            "human_interactome/edges.tsv.gz",
+            "Human interactome (scNET, confidence ≥ 0.5)",
+        )
+    }
+
+    pub(super) fn file(&self) -> Source {
+        match self.source.file == "human-interactome" {
+            true => Self::human_interactome(),
+            false => self.source.clone(),
+        }
+    }
+
     fn origin(&self, list: &EdgeList) -> String {
         if self.inferred.is_some() {
             return format!(
@@ -269,7 +283,7 @@ impl NetworkInput {
                 guess.chosen()?.label
             ))
         };
-        let name = &self.source.name;
+        let name = self.file().name;
         match list.guesses.iter().filter_map(reading).join("; ").as_str() {
             "" => format!("The network was read from {name}."),
             readings => format!("The network was read from {name} ({readings})."),

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Context, Error, Result, Source, Stage,
-    differential::{DesignSettings, Markers},
+    differential::{DesignSettings, MarkerSettings, MarkerTests, Markers, Results},
     genes::{Species, human_symbols},
 };
 
@@ -44,16 +44,29 @@ pub enum ScoreSource {
     /// The changed mRNAs, whose column and meaning have options of their own.
     Mrna(ScoreFile),
     Markers(Box<Markers>),
+    /// Only the genes that pass the thresholds have a number.
+    Contrast(Results, Box<MarkerSettings>),
 }
 
 /// Each tested gene's p-value, under its label and then its name.
-async fn marker_scores(markers: &Markers, context: &Context<'_>) -> Result<Scores> {
-    let tests = markers.tests(context).await?;
+async fn marker_scores(
+    tests: &MarkerTests,
+    thresholds: Option<&MarkerSettings>,
+    context: &Context<'_>,
+) -> Result<Scores> {
     let tested = tests
         .genes
         .iter()
-        .filter(|gene| !gene.test.p.is_nan())
+        .filter(|gene| {
+            !gene.test.p.is_nan()
+                && thresholds.is_none_or(|settings| tests.is_up(&gene.test, settings).is_some())
+        })
         .collect_vec();
+    heatweave_science::require!(
+        !tested.is_empty(),
+        "No gene of {} passes the thresholds, so there are no hits to join.",
+        tests.contrast
+    );
     let labels = tested.iter().map(|gene| gene.label()).collect_vec();
     let species = Some(tests.species).filter(|&species| species != Species::Human);
     let orthologs = human_symbols(&labels, species.unwrap_or_default(), context).await?;
@@ -79,6 +92,11 @@ async fn marker_scores(markers: &Markers, context: &Context<'_>) -> Result<Score
     Ok(Scores {
         names,
         values,
+        changes: tested
+            .iter()
+            .filter(|_| tests.has_fold_changes)
+            .map(|gene| gene.test.difference as f32)
+            .collect(),
         ..Scores::default()
     })
 }
@@ -87,6 +105,7 @@ impl ScoreSource {
     pub fn name(&self) -> String {
         match self {
             Self::File(file) | Self::Mrna(file) => file.source.name.clone(),
+            Self::Contrast(..) => "the contrast's markers".to_owned(),
             Self::Markers(markers) => {
                 let DesignSettings { track, group, .. } = &markers.settings.design;
                 format!(
@@ -146,7 +165,7 @@ impl ScoreSource {
             context.notice(format!("{}: {notice}", self.name()));
         }
         let meaning = match self {
-            Self::Markers(_) => ScoreMeaning::PValues,
+            Self::Markers(_) | Self::Contrast(..) => ScoreMeaning::PValues,
             _ if scores.values.is_empty() => ScoreMeaning::Auto,
             Self::File(file) | Self::Mrna(file) => {
                 let meant = scores.meaning(file.meaning, purpose, self.topics()[1], file.is_saved);
@@ -178,7 +197,15 @@ impl Stage for ScoreSource {
 
     async fn run(&self, context: &Context<'_>) -> Result<Scores> {
         match self {
-            Self::Markers(markers) => marker_scores(markers, context).await,
+            Self::Markers(markers) => {
+                marker_scores(&markers.tests(context).await?, None, context).await
+            }
+            Self::Contrast(results, thresholds) => {
+                let tests = context.get(results).await?;
+                context.describe(thresholds.sentence(&tests));
+                context.notice(format!("The hits are markers of {}.", tests.contrast));
+                marker_scores(&tests, Some(thresholds), context).await
+            }
             Self::File(ScoreFile { source, column, .. })
             | Self::Mrna(ScoreFile { source, column, .. }) => {
                 let read = |bytes: &[u8]| read_scores(bytes, column.as_deref(), self.topics()[0]);

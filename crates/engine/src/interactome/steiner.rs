@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     forest::{ShortestPathUnion, SteinerResampling, SteinerSolution},
     hits::{MRNA, SteinerInput, SteinerInstance},
+    mrnas::UNBOUND,
     overlap::{overlap_table, overlaps},
     subgraph::{NodeStyle, Subgraph, SubgraphNode},
     tables::{heading_if, summary, table},
@@ -199,9 +200,13 @@ impl Stage for Steiner {
                 format!("Robustness {robustness:.2}, specificity {specificity:.2}")
             });
             node.style = styles[index].clone();
+            node.change = instance.changes.get(&(index as u32)).copied();
+            let change = node
+                .change
+                .map(|change| format!("log2 fold change {}", significant(change.into(), 3)));
             // Hits are labelled before the nodes that only join them.
             node.size += 2.0 * f64::from(hits.prizes[index] > 0.0);
-            node.detail = [Some(node.style.label.clone()), prize, resampled]
+            node.detail = [Some(node.style.label.clone()), prize, change, resampled]
                 .into_iter()
                 .flatten()
                 .join("\n");
@@ -229,11 +234,18 @@ impl Stage for Steiner {
                 }
             })));
         }
+        // Those without a factor are from the same list as the mRNAs.
+        let compared = instance
+            .kinds
+            .iter()
+            .filter(|kind| kind.0 != UNBOUND)
+            .cloned()
+            .collect_vec();
         let found = SteinerResult {
             nodes: nodes.ordered_by(|a, b| rank(b).cmp(&rank(a))),
             left_out: left_out.collect(),
             overlaps: match instance.kinds.len() <= MOST_KINDS_COMPARED {
-                true => overlaps(&instance.kinds, names.len().min(hits.first_leaf as usize)),
+                true => overlaps(&compared, names.len().min(hits.first_leaf as usize)),
                 false => Vec::new(),
             },
             subgraph: subgraph.styled(names, style).into(),

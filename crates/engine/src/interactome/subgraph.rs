@@ -46,6 +46,8 @@ pub struct SubgraphNode {
     /// On any scale from 0 up. It starts as the node's degree.
     pub size: f64,
     pub detail: String,
+    /// Its log2 fold change, which then gives it its colour.
+    pub change: Option<f32>,
     /// The module or subnetwork that a click on it selects.
     pub group: Option<usize>,
 }

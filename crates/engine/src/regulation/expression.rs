@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::Simulate;
 use crate::{
     Context, Method, Result, Source, Stage,
+    cluster::by_name,
     data::{Data, Loaded, Side},
 };
 
@@ -61,8 +62,9 @@ impl Expression {
 /// A table with one row for each gene. Two probes of one gene would explain each other better than
 /// any regulator could.
 pub(super) struct DistinctGenes {
-    /// Ascending.
+    /// In order of their names, so that the order of the file changes nothing.
     pub rows: Vec<u32>,
+    places: Vec<Option<u32>>,
     pub values: Matrix,
 }
 
@@ -77,9 +79,11 @@ impl DistinctGenes {
         let label = |&row: &usize| table.label(Side::Genes, row);
         // Affymetrix writes --- for a probe of no known gene.
         let is_merged = |row: &usize| !every_probe && label(row).contains(char::is_alphanumeric);
+        let order = by_name(given, &|row| &table.dataset.genes.names[row]);
         let mut is_kept = all.clone().map(|row| !is_merged(&row)).collect_vec();
-        for mut probes in all
-            .clone()
+        for mut probes in order
+            .iter()
+            .copied()
             .filter(is_merged)
             .into_group_map_by(label)
             .into_values()
@@ -92,7 +96,37 @@ impl DistinctGenes {
                 .into_iter()
                 .for_each(|row| is_kept[row] = true);
         }
-        let (kept, spare): (Vec<usize>, Vec<usize>) = all.partition(|&row| is_kept[row]);
+        let (mut kept, spare): (Vec<usize>, Vec<usize>) =
+            order.into_iter().partition(|&row| is_kept[row]);
+        // Where genes have several probes, one without a symbol is often another's twin.
+        let is_nameless = |row: &mut usize| {
+            !is_listed[*row] && (!is_merged(row) || label(row) == table.dataset.genes.names[*row])
+        };
+        let is_array =
+            table.dataset.genes.symbols().is_some() && spare.len() > (all.len() / 200).max(4);
+        if is_array
+            && 2 * kept
+                .iter()
+                .filter(|&&row| is_nameless(&mut { row }))
+                .count()
+                < kept.len()
+        {
+            let nameless = kept
+                .extract_if(.., is_nameless)
+                .map(|row| table.dataset.genes.names[row].as_str())
+                .collect_vec();
+            if !nameless.is_empty() {
+                context.describe(format!(
+                    "Probes without a symbol were left out ({}).",
+                    count(nameless.len())
+                ));
+            }
+            context.notice_about(
+                "Set aside, having no symbol and perhaps measuring another row's gene",
+                "row",
+                nameless,
+            );
+        }
         let names = spare
             .iter()
             .map(|&row| table.dataset.genes.names[row].as_str());
@@ -107,19 +141,24 @@ impl DistinctGenes {
                 counted(kept.len(), "row")
             ));
         }
+        let mut places = vec![None; all.len()];
+        kept.iter()
+            .zip(0..)
+            .for_each(|(&row, place)| places[row] = Some(place));
         Self {
             rows: kept.iter().map(|&row| row as u32).collect(),
-            values: if spare.is_empty() {
-                given.clone()
-            } else {
-                select(given, GENES, &kept)
-            },
+            places,
+            values: select(given, GENES, &kept),
         }
     }
 
     /// Where a row of the whole table now lies, if it was kept.
     pub fn place(&self, row: u32) -> Option<u32> {
-        self.rows.binary_search(&row).ok().map(|place| place as u32)
+        self.places[row as usize]
+    }
+
+    pub fn places(&self, rows: &[u32]) -> Vec<u32> {
+        rows.iter().filter_map(|&row| self.place(row)).collect()
     }
 }
 

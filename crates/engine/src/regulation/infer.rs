@@ -3,7 +3,7 @@ use std::sync::Arc;
 use heatweave_science::{
     inference::{
         InferenceMethod, InferenceSettings, Ranking, Size, estimated_seconds, infer,
-        information::Estimator,
+        information::Estimator, known,
     },
     text::{counted, significant},
 };
@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Expression, Inferred,
     expression::{DistinctGenes, PAIRWISE, list_phrase, listed_rows, matched_rows, report_quality},
+    known::report_guidance,
 };
 use crate::{
     Context, Method, OutputFile, Result, Source, Stage, Table,
@@ -21,6 +22,8 @@ use crate::{
     genes::{Species, human_symbols},
 };
 
+/// With fewer, an inferred network is mostly chance.
+pub const FEW_SAMPLES: usize = 30;
 /// The human genes under GO:0003700, DNA-binding transcription factor activity.
 const HUMAN_FACTORS: &str = include_str!("../../../../assets/examples/genes/human_factors.txt");
 
@@ -38,6 +41,14 @@ pub struct Infer {
     #[arg(long)]
     #[serde(default)]
     pub every_probe: bool,
+    /// Edges that are known, a regulator and a target on each line, for the ranking to learn from
+    #[arg(long, value_name = "EDGES")]
+    #[serde(default)]
+    pub known: Option<Source>,
+    /// Take as known the targets of CollecTRI's human factors, or their orthologs
+    #[arg(long, conflicts_with = "known")]
+    #[serde(default)]
+    pub known_targets: bool,
     #[command(flatten)]
     pub settings: Options<InferenceSettings>,
 }
@@ -86,33 +97,61 @@ impl Stage for Infer {
         };
         let listed = regulators.as_deref().unwrap_or_default();
         let genes = DistinctGenes::new(&table, listed, self.every_probe, context);
-        let regulators = regulators.map(|listed| {
-            listed
-                .iter()
-                .filter_map(|&row| genes.place(row))
-                .collect_vec()
-        });
-        let DistinctGenes { rows, values } = &genes;
+        let regulators = regulators.map(|listed| genes.places(&listed));
+        let known = self.known_edges(&table, &genes.rows, context).await?;
+        let DistinctGenes { rows, values, .. } = &genes;
         let (genes, samples) = values.dim();
         let size = Size {
             genes,
             regulators: regulators.as_ref().map_or(genes, Vec::len),
             samples,
         };
-        context.expect_seconds(estimated_seconds(size, &self.settings))?;
-        let ranking = infer(values, regulators.as_deref(), &self.settings, &context.pool).await?;
+        let guiding = known.as_ref().map_or(0.0, |known| {
+            known::estimated_seconds(values.dim(), known.len())
+        });
+        let seconds = estimated_seconds(size, &self.settings) + guiding;
+        context.expect_seconds(seconds)?;
+        let (pool, first) = (&context.pool, 1.0 - guiding / seconds);
+        let mut ranking = infer(
+            values,
+            regulators.as_deref(),
+            &self.settings,
+            &pool.part(0.0..first),
+        )
+        .await?;
+        self.describe(&ranking, size.regulators, context);
+        if let Some(known) = &known {
+            ranking = known::guided(
+                values,
+                ranking,
+                known,
+                self.settings.most_edges,
+                &pool.part(first..1.0),
+            )
+            .await?;
+        }
         let ranking = ranking.renumbered(rows);
+        ranking
+            .guidance
+            .iter()
+            .for_each(|guidance| report_guidance(guidance, context));
         report_quality(
             &ranking.quality,
             missing_policy(self.settings.method),
             &table,
             context,
         );
-        self.describe(&ranking, size.regulators, context);
         self.caution(&ranking, samples, context);
         Ok(Inferred {
             method: self.settings.method,
             has_list: regulators.is_some(),
+            known: known.map(|known| {
+                known
+                    .iter()
+                    .map(|ends| ends.map(|gene| rows[gene as usize]))
+                    .sorted_unstable()
+                    .collect()
+            }),
             ranking,
             names: table.dataset.genes.names.clone(),
             labels: table.labels(Side::Genes),
@@ -132,9 +171,19 @@ fn missing_policy(method: InferenceMethod) -> &'static str {
 
 impl Infer {
     fn caution(&self, ranking: &Ranking, samples: usize, context: &Context<'_>) {
-        if samples < 30 {
+        if samples < FEW_SAMPLES {
             context.notice(format!(
-                "With only {samples} samples, many of the best edges will be chance."
+                "With only {samples} samples, many of the best edges will be chance. Regulators' activities, scored from their known targets, are safer (Differential, Regulators; the command activity)."
+            ));
+        }
+        if let Some(settling) = ranking
+            .settling
+            .as_ref()
+            .filter(|settling| !settling.is_settled)
+        {
+            context.notice(format!(
+                "The best edges have not settled: the last round of sampling kept {} of the top {}. Many score alike, so go by how often each recurs.",
+                settling.held, settling.top
             ));
         }
         let label = self.settings.method.label();
@@ -186,7 +235,7 @@ fn phrase(settings: &InferenceSettings) -> String {
     };
     let details = match method {
         Pearson | Spearman => "absolute value".to_owned(),
-        Effects => "Bayesian regression on a sum of single effects".to_owned(),
+        Effects => "Bayesian regression on a sum of single effects, weighted by the context of its mutual information as in Faith et al. 2007".to_owned(),
         Information | Clr => estimator,
         Aracne => {
             let correction = if settings.uncorrected {
@@ -270,6 +319,9 @@ impl Infer {
                 .filter(|_| self.settings.bootstraps == 0)
                 .unwrap_or_default()
         ));
+        if let Some(settling) = &ranking.settling {
+            context.describe(format!("The genes of the best edges were sampled with {} chains each, and the last round kept {} of the top {} edges.", settling.chains, settling.held, settling.top));
+        }
     }
 }
 

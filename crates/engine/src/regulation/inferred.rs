@@ -24,6 +24,8 @@ pub struct Inferred {
     /// Whether only some genes could be regulators.
     pub has_list: bool,
     pub ranking: Ranking,
+    /// The edges that the method was told, ascending.
+    pub known: Option<Vec<[u32; 2]>>,
     /// Each gene's name in the table, and what people call it.
     pub names: Vec<String>,
     pub labels: Vec<String>,
@@ -42,6 +44,27 @@ impl Inferred {
             .sorted_unstable()
             .dedup()
             .collect()
+    }
+
+    /// None if no edges were given.
+    pub fn is_known(&self, edge: &Edge) -> Option<bool> {
+        let has = |ends| {
+            self.known
+                .as_ref()
+                .map(|known| known.binary_search(&ends).is_ok())
+        };
+        Some(has(edge.ends())? || !self.ranking.directed && has([edge.target, edge.source])?)
+    }
+
+    /// "known" or "new"; empty if no edges were given.
+    pub fn status(&self, edge: &Edge) -> &'static str {
+        self.is_known(edge)
+            .map_or("", |is_known| if is_known { "known" } else { "new" })
+    }
+
+    /// The share of the sampled models that have the edge at this place, for a method that samples.
+    pub fn recurrence(&self, place: usize) -> Option<f32> {
+        Some(self.ranking.settling.as_ref()?.recurrence[place])
     }
 
     pub fn removed(&self) -> &[Removal] {
@@ -96,8 +119,19 @@ impl Inferred {
         let pruning = self.ranking.pruning.as_ref();
         let threshold = significant(pruning.map_or(0.0, |pruning| pruning.threshold.into()), 3);
         let why = match self.method {
+            _ if self
+                .ranking
+                .guidance
+                .as_ref()
+                .is_some_and(|guidance| guidance.blend.is_some()) =>
+            {
+                format!(
+                    "It scores {score}, by how many known targets of {source} move with {target}, how many it has in all, and their own expression."
+                )
+            }
             Effects => format!(
-                "{source} helps to explain {target} even beside the other regulators. Its weight, after the reverse edge took its share, is {score}."
+                "{source} helps to explain {target} even beside the other regulators, with a score of {score}. The edge recurs in {:.0}% of the sampled models.",
+                100.0 * self.recurrence(place).unwrap_or_default()
             ),
             Pearson | Spearman => format!(
                 "Their correlation has size {score}. A shared regulator would look the same."
@@ -133,7 +167,14 @@ impl Inferred {
         } else {
             ""
         };
-        format!("Rank {}. {why}{caution}", count(place + 1))
+        let status = self
+            .is_known(edge)
+            .map(|_| format!(", {}", self.status(edge)));
+        format!(
+            "Rank {}{}. {why}{caution}",
+            count(place + 1),
+            status.unwrap_or_default()
+        )
     }
 
     pub fn reason_removed(
@@ -161,6 +202,8 @@ impl Inferred {
             "relation",
             "regulator_symbol",
             "target_symbol",
+            "recurrence",
+            "status",
         ];
         let mut tables = vec![
             Table::new(
@@ -187,7 +230,9 @@ impl Inferred {
                         edge.score,
                         detailed.relation(edge),
                         detailed.label(edge.source),
-                        detailed.label(edge.target)
+                        detailed.label(edge.target),
+                        detailed.recurrence(at).unwrap_or(f32::NAN),
+                        detailed.status(edge)
                     ]
                 },
             ),
@@ -268,10 +313,15 @@ impl Inferred {
                 self.best(shown).iter().map(value).collect(),
             )
         };
-        let tracks = [
+        let mut tracks = vec![
             track("score", &|edge| edge.score.to_string()),
             track("interaction", &|edge| self.relation(edge).to_owned()),
         ];
+        tracks.extend(
+            self.known
+                .iter()
+                .map(|_| track("status", &|edge| self.status(edge).to_owned())),
+        );
         let strengths = self.best(shown).iter().map(|edge| edge.score.abs().into());
         let graph = GraphMl {
             nodes: &nodes,

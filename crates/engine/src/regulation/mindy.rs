@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Expression,
-    expression::{list_phrase, listed_rows, report_quality, report_rows},
+    expression::{DistinctGenes, list_phrase, listed_rows, report_quality, report_rows},
 };
 use crate::{Context, Method, Result, Source, Stage, Table, data::Side, row};
 
@@ -47,14 +47,21 @@ impl Stage for Mindy {
         let candidates =
             listed_rows(self.candidates.as_ref(), "candidate", &table, context).await?;
         let targets = listed_rows(self.targets.as_ref(), "target", &table, context).await?;
-        let (values, lists) = (
-            &table.dataset.values,
-            [candidates.as_deref(), targets.as_deref()],
-        );
+        let every = DistinctGenes::new(&table, &[], true, &context.repetition(0, 1));
+        let placed = [candidates, targets].map(|rows| rows.map(|rows| every.places(&rows)));
+        let (values, lists) = (&every.values, placed.each_ref().map(Option::as_deref));
         let (genes, samples) = values.dim();
         let [candidates, targets] = lists.map(|rows| rows.map_or(genes, <[u32]>::len));
         context.expect_seconds(estimated_seconds(candidates, targets, samples))?;
-        let found = modulators(values, regulator, lists, &self.settings, &context.pool).await?;
+        let found = modulators(
+            values,
+            every.places(&[regulator])[0],
+            lists,
+            &self.settings,
+            &context.pool,
+        )
+        .await?
+        .renumbered(&every.rows);
         context.notice(format!(
             "Tested {} on {}, and found {}.",
             counted(found.candidates, "candidate"),
@@ -64,6 +71,13 @@ impl Stage for Mindy {
         report_rows(
             "Not candidates, since they follow the regulator",
             &found.dependent,
+            &table,
+            context,
+        );
+        let followers = Vec::from_iter(found.followers.iter().map(|[follower, _]| *follower));
+        report_rows(
+            "Not modulators, since they follow a stronger one and switch the same links",
+            &followers,
             &table,
             context,
         );
@@ -89,7 +103,7 @@ impl Stage for Mindy {
             "Modulators of {} were sought by MINDy (Wang et al. 2009) among {candidates}, with {targets} as possible targets. \
              A candidate had to be independent of the regulator (p > 0.001), and the means of its lowest and highest {}% of samples \
              had to differ by at least {}, which left {} for {}. Changes in mutual information between those tails were tested \
-             against random subsets, at {} after Bonferroni correction (seed {}).",
+             against random subsets, at {} after Bonferroni correction (seed {}). A gene that depended on a stronger modulator (p < 0.001), which also changed half of its links (p < 0.05), was set aside.",
             table.full_name(Side::Genes, regulator as usize),
             significant(100.0 * self.settings.tail, 3),
             significant(found.least_range, 3),
@@ -177,6 +191,15 @@ impl Method for Mindy {
                     link.mode.id()
                 ]
             }),
+            Table::of_rows(
+                "followers",
+                ["gene", "follows"],
+                result
+                    .found
+                    .followers
+                    .iter()
+                    .map(|&[gene, leader]| row![result.name(gene), result.name(leader)]),
+            ),
         ]
     }
 }

@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
-use heatweave_science::{
-    Ordered,
-    enrichment::{Overlap, benjamini_hochberg},
-    gene_sets::redundancies,
-};
+use heatweave_science::gene_sets::redundancies;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Coexpression, GeneModules};
+use super::{Coexpression, GeneModules, likely::enriched};
 use crate::{
     Context, Error, Method, Result, Stage, Table,
     differential::{SetChoice, TargetChoice, Term},
@@ -38,46 +34,6 @@ pub struct Meaning {
     pub regulators: Vec<(Term, bool)>,
 }
 
-/// The sets that are over-represented among the chosen genes, each with its place and the genes shared.
-fn enriched(
-    names: &[String],
-    sets: &[Vec<u32>],
-    is_chosen: &[bool],
-    label: impl Fn(u32) -> String,
-) -> Vec<(Term, usize, Vec<u32>)> {
-    let chosen = is_chosen.iter().filter(|is| **is).count();
-    let shared = |set: usize| {
-        sets[set]
-            .iter()
-            .copied()
-            .filter(|&gene| is_chosen[gene as usize])
-    };
-    let overlap = |set: usize| Overlap {
-        background: is_chosen.len(),
-        annotated: sets[set].len(),
-        chosen,
-        shared: shared(set).count(),
-    };
-    let p_values = (0..sets.len())
-        .map(|set| overlap(set).at_least())
-        .collect_vec();
-    let rates = benjamini_hochberg(&p_values);
-    let best = (0..sets.len())
-        .filter(|&set| rates[set] < FDR)
-        .lowest_first(|&set| p_values[set]);
-    let term = |set: usize| Term {
-        name: names[set].clone(),
-        overlap: overlap(set),
-        p: p_values[set],
-        q: rates[set],
-        genes: shared(set).map(&label).join(" "),
-    };
-    best.into_iter()
-        .take(10 * MOST_SHOWN)
-        .map(|set| (term(set), set, shared(set).collect()))
-        .collect()
-}
-
 impl Stage for ModuleMeaning {
     type Outcome = Vec<Meaning>;
 
@@ -102,11 +58,7 @@ impl Stage for ModuleMeaning {
             }
             regulons => regulons?,
         };
-        let targets = regulons
-            .targets
-            .iter()
-            .map(|targets| targets.iter().map(|(gene, _)| *gene).collect())
-            .collect_vec();
+        let targets = regulons.members();
         context.describe("Each module was tested for over-representation of those sets, and of those regulators' targets, by the hypergeometric upper tail among the clustered genes, and corrected for false discoveries (Benjamini and Hochberg 1995).");
         let meaning = |module: &Vec<(u32, f32)>| {
             let mut is_in = vec![false; genes.len()];
@@ -115,7 +67,7 @@ impl Stage for ModuleMeaning {
                 .for_each(|(gene, _)| is_in[*gene as usize] = true);
             let test = |names, members, rows: &[usize]| {
                 let is_chosen = rows.iter().map(|&row| is_in[row]).collect_vec();
-                enriched(names, members, &is_chosen, |at| {
+                enriched(names, members, &is_chosen, (FDR, 10 * MOST_SHOWN), |at| {
                     found.labels[rows[at as usize]].clone()
                 })
             };

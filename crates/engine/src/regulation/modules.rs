@@ -339,7 +339,23 @@ impl Method for Coexpression {
             .fits
             .iter()
             .map(|found| row![found.power, found.fit, found.mean_connectivity]);
+        let mut clusters = vec![0; found.labels.len()];
+        for (number, genes) in (1_usize..).zip(&found.modules) {
+            genes
+                .iter()
+                .for_each(|&(gene, _)| clusters[gene as usize] = number);
+        }
         vec![
+            Table::of_rows(
+                "module-clusters",
+                ["name", "cluster"],
+                found
+                    .genes
+                    .names
+                    .iter()
+                    .zip(clusters)
+                    .map(|(name, cluster)| row![name, cluster]),
+            ),
             Table::of_rows(
                 "module-genes",
                 ["gene", "label", "module", "membership"],

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use heatweave_formats::{Lookup, NamedEdges, ReadOptions, read_ranking};
 use heatweave_science::{
+    Ordered,
     inference::{
         InferenceMethod, InferenceSettings,
         scoring::{Gold, Rules, Score, score},
@@ -16,13 +17,16 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Infer,
+    Infer, Inferred,
     gold::{GoldFile, gold_standard, rows_of},
 };
 use crate::{Context, Method, Result, Source, Stage, Table, row};
 
 /// Stands for a gene that the gold standard does not name.
 const UNKNOWN: u32 = u32::MAX;
+
+/// The pairs that the methods were told, by their numbers in the gold standard.
+type Given = std::collections::BTreeSet<[u32; 2]>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scored {
@@ -36,10 +40,11 @@ impl Scored {
         name: &str,
         edges: impl Iterator<Item = [u32; 2]>,
         genes: &[u32],
-        gold: &NamedEdges,
+        (gold, given): (&NamedEdges, &Given),
         rules: Rules,
     ) -> Result<Self> {
         let gold = Gold {
+            given: given.clone(),
             genes: gold.names.len(),
             edges: gold.edges.clone(),
         };
@@ -52,7 +57,7 @@ impl Scored {
 
     async fn of_file(
         file: &Source,
-        gold: &NamedEdges,
+        (gold, given): (&NamedEdges, &Given),
         rules: Rules,
         context: &Context<'_>,
     ) -> Result<Self> {
@@ -77,7 +82,13 @@ impl Scored {
             some_names(&ranking.names),
             some_names(&gold.names)
         );
-        let scored = Self::new(&file.name, ranking.edges.into_iter(), &genes, gold, rules)?;
+        let scored = Self::new(
+            &file.name,
+            ranking.edges.into_iter(),
+            &genes,
+            (gold, given),
+            rules,
+        )?;
         let Score {
             counted, listed, ..
         } = scored.score;
@@ -174,7 +185,8 @@ impl Stage for ScoreRanking {
 
     async fn run(&self, context: &Context<'_>) -> Result<Scored> {
         let gold = context.get(&GoldFile(self.gold.clone())).await?;
-        let scored = Scored::of_file(&self.ranking, &gold, self.rules, context).await?;
+        let scored =
+            Scored::of_file(&self.ranking, (&gold, &Given::new()), self.rules, context).await?;
         scored.report(self.rules, &self.gold.name, context);
         Ok(scored)
     }
@@ -244,25 +256,62 @@ impl Compare {
     }
 }
 
+/// Every gene as a target of the regulator with the most known ones, then of the next, and so on.
+fn by_degree(inferred: &Inferred) -> impl Iterator<Item = [u32; 2]> {
+    let name = |gene: u32| &inferred.names[gene as usize];
+    let known = inferred
+        .known
+        .iter()
+        .flatten()
+        .map(|[source, _]| *source)
+        .filter(|&source| inferred.regulates(source));
+    let regulators = known
+        .dedup_with_count()
+        .ordered_by(|a, b| b.0.cmp(&a.0).then(name(a.1).cmp(name(b.1))));
+    let targets = (0..inferred.names.len() as u32).ordered_by(|&a, &b| name(a).cmp(name(b)));
+    regulators
+        .into_iter()
+        .cartesian_product(targets)
+        .map(|((_, source), target)| [source, target])
+}
+
 impl Stage for Compare {
     type Outcome = Vec<Scored>;
 
     async fn run(&self, context: &Context<'_>) -> Result<Vec<Scored>> {
         let gold = gold_standard(&self.infer.expression, &self.gold, context).await?;
-        let (inferences, mut all) = (self.inferences(), Vec::new());
+        let (inferences, mut all, mut given) = (self.inferences(), Vec::new(), Given::new());
         if !inferences.is_empty() {
             match self.genes(&gold, context).await {
                 Ok(genes) => {
-                    for infer in inferences {
-                        let inferred = context.get(&infer).await?;
+                    for (at, infer) in inferences.iter().enumerate() {
+                        let inferred = context.get(infer).await?;
+                        let known = inferred.known.as_deref().unwrap_or_default();
+                        given = known
+                            .iter()
+                            .map(|ends| ends.map(|gene| genes[gene as usize]))
+                            .filter(|ends| !ends.contains(&UNKNOWN))
+                            .collect();
                         let edges = inferred.ranking.predictions().map(|edge| edge.ends());
                         all.push(Scored::new(
                             inferred.method.label(),
                             edges,
                             &genes,
-                            &gold,
+                            (&gold, &given),
                             self.rules,
                         )?);
+                        if at + 1 == inferences.len() && !known.is_empty() {
+                            let edges = by_degree(&inferred).take(infer.settings.most_edges);
+                            all.push(Scored::new(
+                                "Regulators' degree",
+                                edges,
+                                &genes,
+                                (&gold, &given),
+                                self.rules,
+                            )?);
+                            context.describe("Only pairs that were hidden from the methods were scored, beside a ranking by each regulator's number of known targets.");
+                            context.notice("The known edges are not scored. A method should beat ranking each regulator by its number of known targets.");
+                        }
                     }
                 }
                 // Someone's ranking can be scored without the table, which then leaves the methods.
@@ -276,7 +325,7 @@ impl Stage for Compare {
             }
         }
         for file in &self.rankings {
-            all.push(Scored::of_file(file, &gold, self.rules, context).await?);
+            all.push(Scored::of_file(file, (&gold, &given), self.rules, context).await?);
         }
         all[0].report(
             self.rules,

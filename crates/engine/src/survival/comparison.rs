@@ -125,7 +125,7 @@ impl Survival {
         if let Some((clustering, clusters)) = &self.clusters {
             let grouping = context.get(clustering).await?;
             let labels = grouping.labels(*clusters);
-            clustering.warn_of_batches(&labels, context).await?;
+            clustering.items.warn_of_batches(&labels, context).await?;
             context.describe(
                 grouping.cut_sentence(Side::Samples, labels.iter().flatten().unique().count()),
             );
@@ -285,6 +285,16 @@ impl Survival {
                 .filter_map(|term| term.warning())
                 .take(3)
                 .for_each(|warning| context.notice(warning));
+            let drifting = fit
+                .coefficients
+                .iter()
+                .filter(|term| term.proportional_p * (fit.coefficients.len() as f64) < 0.05);
+            for term in drifting.take(3) {
+                context.notice(format!(
+                    "The hazard ratio of {} changes over time (p = {}), so the one given is an average. Read the curves, or make a covariate like this a stratum.",
+                    term.name, heatweave_science::text::significant(term.proportional_p, 2)
+                ));
+            }
         }
         let comparison = Comparison {
             subject: classes.subject,

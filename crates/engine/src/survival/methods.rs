@@ -128,6 +128,9 @@ impl Survival {
                 counted(fit.coefficients.len(), "term"),
                 fit.coefficients.iter().map(|term| &term.name).join("; ")
             ));
+            if !fit.proportional_p.is_nan() {
+                context.describe("Proportional hazards were checked by the score test of Grambsch and Therneau (1994).");
+            }
         }
     }
 }

@@ -46,6 +46,7 @@ impl Comparison {
             statistics.extend([
                 ("cox_patients", fit.patients as f64),
                 ("cox_events", fit.events as f64),
+                ("cox_proportional_p", fit.proportional_p),
             ]);
         }
         statistics
@@ -111,7 +112,8 @@ impl Comparison {
                     high,
                     term.wald_p(),
                     fit.patients,
-                    fit.events
+                    fit.events,
+                    term.proportional_p
                 ]
             });
         let members =
@@ -162,6 +164,7 @@ impl Comparison {
                     "wald_p",
                     "patients",
                     "events",
+                    "proportional_p",
                 ],
                 terms,
             ),

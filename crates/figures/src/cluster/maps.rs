@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use heatweave_engine::{
     Palette,
-    cluster::{Grouping, ItemClusters, Labelling, Similarity, Structure},
+    cluster::{ConsensusClusters, Grouping, ItemClusters, Labelling, Similarity, Structure},
     data::{Loaded, Side},
 };
 
@@ -146,6 +146,23 @@ pub fn similarity_map(
         },
         samples,
     )
+}
+
+pub fn consensus_map(found: &ConsensusClusters, chosen: &BTreeMap<String, bool>) -> HeatMap {
+    let (table, side) = (&found.matrix, Side::Samples);
+    let order = arrangement(table, side, &AxisOrder::Clustered, Some(&found.grouping));
+    let axis = Axis::new(
+        Arc::new(order),
+        found.clusters,
+        bars(table, side, chosen, None),
+    );
+    let mut map = square_map(table, "Consensus", "sample", Palette::Viridis, axis);
+    map.colour_scale = Arc::new(
+        ColourScale::new(table, Scaling::AsGiven, Palette::Viridis)
+            .limited(Some([0.0, 1.0]))
+            .titled("Consensus"),
+    );
+    map
 }
 
 pub fn distance_map(clusters: &ItemClusters) -> HeatMap {

@@ -1,5 +1,6 @@
 //! The Cluster page's figures.
 
+mod courses;
 mod cross_table;
 mod logos;
 mod maps;
@@ -7,11 +8,14 @@ mod validation;
 
 mod profiles;
 mod scatter;
+mod subtypes;
 
 pub use cross_table::CrossTableFigure;
 pub use logos::Logos;
-pub use maps::{AxisOrder, arrangement, bars, distance_map, similarity_map};
+pub use maps::{AxisOrder, arrangement, bars, consensus_map, distance_map, similarity_map};
 pub use validation::{elbow, elbow_and_silhouette, gap, silhouettes};
 
+pub use courses::Courses;
 pub use profiles::Profiles;
 pub use scatter::{gene_pair, pca};
+pub use subtypes::{ambiguity, gene_counts, predictions, stability};

@@ -13,7 +13,7 @@ use crate::{
     Anchor, Colour, Figure, Font, Rect, Scene, heat_map::ColourScale, panels::grid, text::number,
 };
 
-const MOST_PANELS: usize = 400;
+pub(super) const MOST_PANELS: usize = 400;
 /// A longer profile is averaged in stretches.
 const MOST_POINTS: usize = 300;
 

@@ -9,7 +9,7 @@ use heatweave_science::{
 use itertools::Itertools;
 
 use crate::{
-    Colour,
+    Colour, Course,
     chart::{Scale, Ticks},
     legend::{Key, Symbol},
     plot::{Plot, Series, Style},
@@ -183,6 +183,20 @@ pub fn gene_points(gene: &GenePoints) -> Plot {
         };
         series.extend(
             lines.map(|units| Series::new(Style::Line(1.0), Colour::MUTED.faded(0.5), line(units))),
+        );
+    }
+    if !is_grouped {
+        let course = Course {
+            along: factor.clone(),
+            by: by.cloned(),
+        };
+        let values = gene.points.iter().map(|point| point.1).collect_vec();
+        let has_replicates = 2 * course.averaged(&values).iter().flatten().count() <= values.len();
+        series.extend(
+            course
+                .series(&values, Colour::ACCENT, None)
+                .into_iter()
+                .filter(|_| has_replicates),
         );
     }
     for level in (0..factor.levels.len())

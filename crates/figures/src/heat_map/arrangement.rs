@@ -187,7 +187,9 @@ impl Arrangement {
 
 fn with_the_rest(order: Vec<u32>, kept: &[u32], items: usize) -> Vec<u32> {
     let are_few = items - kept.len() <= FEW_SET_ASIDE.max(items / 20);
-    let set_aside = (0..items as u32).filter(|item| are_few && kept.binary_search(item).is_err());
+    let mut is_kept = vec![false; items];
+    kept.iter().for_each(|&item| is_kept[item as usize] = true);
+    let set_aside = (0..items as u32).filter(|&item| are_few && !is_kept[item as usize]);
     order
         .into_iter()
         .map(|at| kept[at as usize])

@@ -6,13 +6,17 @@ mod walks;
 
 pub use charts::{accuracy, degrees, modularity, shuffles, similarity, thresholds};
 pub use dendrogram::Dendrogram;
-use heatweave_engine::interactome::{NodeStyle, Subgraph};
-use heatweave_science::text::significant;
+use heatweave_engine::{
+    Palette,
+    interactome::{NodeStyle, Subgraph},
+};
+use heatweave_science::{order::sorted, summary::quantile, text::significant};
 use itertools::Itertools;
 pub use walks::WalkMatrix;
 
 use crate::{
     Colour,
+    colour::Ramp,
     legend::{Key, Symbol},
     network::{Edge, Head, Network, Node},
 };
@@ -46,8 +50,24 @@ pub fn network(subgraph: &Subgraph) -> Network {
         .iter()
         .map(|member| member.size)
         .fold(f64::MIN_POSITIVE, f64::max);
+    // A few large changes would leave the rest pale.
+    let changes = sorted(
+        members
+            .iter()
+            .filter_map(|member| member.change)
+            .map(f32::abs),
+    );
+    let reach = (!changes.is_empty()).then(|| (quantile(&changes, 0.75) as f32).ceil().max(1.0));
+    let ramp = reach.map(|reach| Ramp {
+        palette: Palette::BlueRed,
+        low: -reach,
+        high: reach,
+    });
     let nodes = members.iter().map(|member| {
         let (symbol, colour) = look(&member.style);
+        let colour = ramp
+            .zip(member.change)
+            .map_or(colour, |(ramp, change)| ramp.colour(change));
         Node {
             detail: member.detail.clone(),
             size: 0.7 + 0.9 * (member.size.max(0.0) / largest).sqrt() as f32,
@@ -84,9 +104,10 @@ pub fn network(subgraph: &Subgraph) -> Network {
     let key = |style: &NodeStyle| {
         let (symbol, colour) = look(style);
         // A shape that comes in several colours is keyed in grey.
-        let varies = members
-            .iter()
-            .any(|member| member.style.label == style.label && member.style.colour != style.colour);
+        let varies = members.iter().any(|member| {
+            member.style.label == style.label
+                && (member.style.colour != style.colour || member.change.is_some())
+        });
         Key::Symbol(
             symbol,
             if varies { Colour::MISSING } else { colour },
@@ -97,6 +118,14 @@ pub fn network(subgraph: &Subgraph) -> Network {
         subject: subject.clone(),
         nodes: nodes.collect(),
         edges: edges.collect(),
-        keys: styles.take(MOST_KEYS).map(key).collect(),
+        keys: styles
+            .take(MOST_KEYS)
+            .map(key)
+            .chain(
+                ramp.into_iter().flat_map(|ramp| {
+                    [Key::Heading("log2 fold change".to_owned()), Key::Ramp(ramp)]
+                }),
+            )
+            .collect(),
     }
 }

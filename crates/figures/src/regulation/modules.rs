@@ -2,16 +2,12 @@
 
 use std::sync::Arc;
 
-use heatweave_engine::{differential::Variable, regulation::GeneModules};
-use heatweave_science::{
-    Ordered,
-    summary::Moments,
-    text::{count, counted, significant},
-};
+use heatweave_engine::regulation::GeneModules;
+use heatweave_science::text::{count, counted, significant};
 use itertools::Itertools;
 
 use crate::{
-    Anchor, Colour, Figure, Font, Rect, Scene,
+    Anchor, Colour, Course, Figure, Font, Rect, Scene,
     chart::{Scale, Ticks},
     legend::Symbol,
     plot::{Plot, Series, Style},
@@ -20,8 +16,6 @@ use crate::{
 const ROW: f32 = 21.0;
 const HEADER: f32 = 34.0;
 const TRAIT: f32 = 74.0;
-/// Numbers with fewer samples than this for each value have no replicates to average.
-const REPLICATES: usize = 2;
 
 /// A module in each row, with its hubs and its correlation with each trait. A click picks a module.
 pub struct ModuleGrid {
@@ -127,86 +121,21 @@ impl Figure for ModuleGrid {
     }
 }
 
-/// An eigengene against an annotation: the mean and standard error of replicates, a line for each level of `by`.
-pub fn eigengene(
-    found: &GeneModules,
-    module: usize,
-    along: &Variable,
-    by: Option<&Variable>,
-) -> Plot {
-    let values = found.eigengenes.row(module);
-    let (levels, is_numeric) = (by.map_or(1, |by| by.levels.len()), along.levels.is_empty());
-    let mut series = Vec::new();
-    for level in 0..levels {
-        let colour = by.map_or(Colour::ACCENT, |_| Colour::series(level));
-        let apart = if is_numeric {
-            0.0
-        } else {
-            0.5 * ((level as f64 + 0.5) / levels as f64 - 0.5)
-        };
-        let own = (0..values.len())
-            .filter(|&at| along.is_known(at) && by.is_none_or(|by| by.values[at] == level as f64));
-        let own = own.lowest_first(|&at| along.values[at]);
-        let point = |at: &usize| [along.values[*at] + apart, f64::from(values[*at])];
-        let replicates = own.chunk_by(|&a, &b| along.values[a] == along.values[b]);
-        let means = replicates
-            .map(|same| {
-                (
-                    point(&same[0])[0],
-                    Moments::of(same.iter().map(|&at| values[at])),
-                )
-            })
-            .collect_vec();
-        let is_averaged = own.len() >= REPLICATES * means.len();
-        if is_averaged && is_numeric {
-            let edge = |side: f64| {
-                means.iter().map(move |(x, of)| {
-                    [
-                        *x,
-                        of.mean + side * of.deviation / (of.count.max(2) as f64 - 1.0).sqrt(),
-                    ]
-                })
-            };
-            series.push(Series::new(
-                Style::Area,
-                colour.faded(0.18),
-                edge(1.0).chain(edge(-1.0).rev()),
-            ));
-            series.push(Series::new(Style::Line(2.0), colour, edge(0.0)));
-        } else if is_averaged {
-            let half = 0.2 / levels as f64;
-            series.extend(means.iter().map(|(x, of)| {
-                Series::new(
-                    Style::Line(2.0),
-                    colour,
-                    [[x - half, of.mean], [x + half, of.mean]],
-                )
-            }));
-        }
-        let faded = colour.faded(if is_averaged { 0.45 } else { 0.8 });
-        let points = Series::new(
-            Style::Points(Symbol::Disc, 2.2),
-            faded,
-            own.iter().map(point),
-        )
-        .names(own.iter().map(|&at| found.samples.names[at].clone()));
-        series.push(match by {
-            Some(by) => points.legend(format!("{}: {}", by.name, by.levels[level])),
-            None => points,
-        });
-    }
-    let x = Scale::new(&along.name).ticks(if is_numeric {
-        Ticks::Linear
-    } else {
-        Ticks::Named(along.levels.clone())
-    });
+pub fn eigengene(found: &GeneModules, module: usize, course: &Course) -> Plot {
+    let values = found
+        .eigengenes
+        .row(module)
+        .iter()
+        .map(|&value| value.into())
+        .collect_vec();
     let name = GeneModules::name(module);
     Plot::new(
-        format!("The eigengene of {name} by {}", along.name),
-        x,
+        format!("The eigengene of {name} by {}", course.along.name),
+        course.scale(),
         Scale::new(format!("{name} eigengene (z-score)")),
-        series,
+        course.series(&values, Colour::ACCENT, Some(&found.samples.names)),
     )
+    .keys(course.keys())
 }
 
 pub fn power_fits(found: &GeneModules) -> Plot {

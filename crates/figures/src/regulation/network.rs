@@ -65,7 +65,11 @@ pub fn network(inferred: &Inferred, table: &Loaded, style: &NetworkStyle) -> Opt
         let has = |ends| style.known.map(|known| known.binary_search(&ends).is_ok());
         Some(has(edge.ends())? || !is_directed && has([edge.target, edge.source])?)
     };
-    let look = |edge: &inference::Edge| edge_style(edge.sign, is_directed, is_known(edge));
+    let look = |edge: &inference::Edge| match (is_known(edge), inferred.is_known(edge)) {
+        (_, Some(true)) => (Colour::series(1), "known"),
+        (None, Some(false)) => (Colour::MUTED.faded(0.6), "new"),
+        (is_gold, _) => edge_style(edge.sign, is_directed, is_gold),
+    };
     let kept = |(place, edge): (usize, &inference::Edge)| Edge {
         detail: format!(
             "Rank {}, score {}",

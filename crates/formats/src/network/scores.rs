@@ -25,6 +25,8 @@ pub struct Scores {
     pub values: Vec<f64>,
     /// Each name's kind of data, from a column such as "type"; or none at all.
     pub kinds: Vec<String>,
+    /// Each name's log2 fold change, if the scores are from a test; or none at all.
+    pub changes: Vec<f32>,
     /// That of the values; empty if they have none.
     pub heading: String,
     /// Which column they are from, if there was a choice.

@@ -188,6 +188,7 @@ pub async fn crowd(recorder: &mut Recorder<'_>) -> Result<()> {
     let gold = Gold {
         genes: size.genes,
         edges: world.edges.iter().map(Edge::ends).collect(),
+        ..Gold::default()
     };
     let regulators = (0..size.regulators as u32).collect_vec();
     let methods = [

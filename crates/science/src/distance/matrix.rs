@@ -93,6 +93,18 @@ impl DistanceMatrix {
         }
     }
 
+    /// The distances among some items, which are ascending.
+    pub(crate) fn among(&self, items: &[u32]) -> Self {
+        let row = |(at, &item): (usize, &u32)| {
+            let all = self.row(item as usize);
+            Row(items[..at]
+                .iter()
+                .map(|&other| all[other as usize])
+                .collect())
+        };
+        Self::from_rows(items.iter().enumerate().map(row).collect(), false)
+    }
+
     pub fn items(&self) -> usize {
         self.rows.len()
     }

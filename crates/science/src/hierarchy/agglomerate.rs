@@ -8,7 +8,7 @@ use ndarray::ArrayView2;
 use super::{Linkage, Tree, centroids, cloud, divisive, reciprocal, spanning, tabulated};
 use crate::{
     Pool, Result,
-    distance::{Metric, Profiles, distance_matrix},
+    distance::{DistanceMatrix, Metric, Profiles, distance_matrix},
     require,
 };
 
@@ -84,10 +84,24 @@ pub async fn agglomerate(
 }
 
 async fn with_matrix(profiles: Profiles, linkage: Linkage, pool: &Pool) -> Result<Agglomeration> {
+    let distances = distances_to_link(profiles, linkage, &pool.part(0.0..0.5)).await?;
+    Ok(Agglomeration {
+        undefined: distances.undefined,
+        first_undefined: distances.first_undefined,
+        tree: link_by(distances, linkage, &pool.part(0.5..1.0)).await?,
+    })
+}
+
+/// In the form that [`link_by`] takes for this linkage.
+pub(crate) async fn distances_to_link(
+    profiles: Profiles,
+    linkage: Linkage,
+    pool: &Pool,
+) -> Result<DistanceMatrix> {
     let (items, length) = profiles.values().dim();
     let flat = (0..items).map(|row| f32::from(profiles.is_flat(row)));
     let flat: Option<Vec<f32>> = profiles.metric().is_correlation().then(|| flat.collect());
-    let mut distances = distance_matrix(profiles, &pool.part(0.0..0.5)).await?;
+    let mut distances = distance_matrix(profiles, pool).await?;
     if linkage.is_geometric() {
         for item in 0..items {
             let row = distances.row_mut(item);
@@ -107,14 +121,17 @@ async fn with_matrix(profiles: Profiles, linkage: Linkage, pool: &Pool) -> Resul
             }
         }
     }
-    let pool = &pool.part(0.5..1.0);
-    Ok(Agglomeration {
-        undefined: distances.undefined,
-        first_undefined: distances.first_undefined,
-        tree: match linkage {
-            Linkage::Divisive => divisive::divide(&distances, pool).await?,
-            Linkage::Single => spanning::link_table(&distances, pool).await?,
-            _ => tabulated::link(distances, linkage, pool).await?,
-        },
-    })
+    Ok(distances)
+}
+
+pub(crate) async fn link_by(
+    distances: DistanceMatrix,
+    linkage: Linkage,
+    pool: &Pool,
+) -> Result<Tree> {
+    match linkage {
+        Linkage::Divisive => divisive::divide(&distances, pool).await,
+        Linkage::Single => spanning::link_table(&distances, pool).await,
+        _ => tabulated::link(distances, linkage, pool).await,
+    }
 }

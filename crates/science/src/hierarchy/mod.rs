@@ -15,6 +15,7 @@ mod tabulated;
 mod tree;
 
 pub use agglomerate::{Agglomeration, agglomerate, seconds_to_agglomerate};
+pub(crate) use agglomerate::{distances_to_link, link_by};
 pub use cophenetic::cophenetic_correlation;
 pub use leaf_order::{order_leaves, reserve_leaf_order};
 pub use tabulated::link as link_distances;

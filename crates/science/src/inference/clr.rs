@@ -8,7 +8,7 @@ use std::ops::Range;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::{information::MutualInformationEstimator, pairs::Measure};
+use super::information::MutualInformationEstimator;
 use crate::{Pool, Result, Sharded, kernel::PANEL};
 
 #[derive(Serialize, Deserialize)]
@@ -22,13 +22,17 @@ impl Context {
     pub fn block(&self, genes: Range<usize>, regulators: usize) -> Array2<f32> {
         let mut block = self.estimator.block(genes.clone(), regulators);
         for ((row, regulator), value) in block.indexed_iter_mut().filter(|(_, v)| !v.is_nan()) {
-            let [a, b] = [genes.start + row, regulator].map(|gene| {
-                let [mean, scale] = self.backgrounds[gene];
-                ((*value - mean) * scale).max(0.0)
-            });
-            *value = (a * a + b * b).sqrt();
+            *value = self.score([genes.start + row, regulator], *value);
         }
         block
+    }
+
+    pub fn score(&self, genes: [usize; 2], information: f32) -> f32 {
+        let [a, b] = genes.map(|gene| {
+            let [mean, scale] = self.backgrounds[gene];
+            ((information - mean) * scale).max(0.0)
+        });
+        (a * a + b * b).sqrt()
     }
 }
 
@@ -71,11 +75,11 @@ fn add(totals: &mut [f64; 3], more: [f64; 3]) {
 }
 
 /// Runs the first pass.
-pub(super) async fn measure(
+pub(super) async fn context(
     estimator: MutualInformationEstimator,
     regulators: usize,
     pool: &Pool,
-) -> Result<Measure> {
+) -> Result<Context> {
     let mut totals = vec![[0.0; 3]; estimator.genes()];
     let job = Backgrounds {
         estimator,
@@ -93,8 +97,8 @@ pub(super) async fn measure(
         let spread = variance > 1e-12;
         [mean, if spread { 1.0 / variance.sqrt() } else { 0.0 }].map(|value| value as f32)
     };
-    Ok(Measure::InContext(Context {
+    Ok(Context {
         estimator: job.estimator,
         backgrounds: totals.into_iter().map(background).collect(),
-    }))
+    })
 }

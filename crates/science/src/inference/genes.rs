@@ -27,7 +27,7 @@ impl Genes {
             "The method “{method}” needs at least {fewest} samples, and the table has {}. {}If samples are its rows, transpose it.",
             counted(samples.len(), "sample"),
             if samples.len() >= 3 {
-                "Pearson correlation needs only 3. "
+                "Pearson correlation needs only 3, but with so few it is better to score the regulators' activities from their known targets. "
             } else {
                 ""
             }

@@ -11,6 +11,7 @@ mod community;
 pub mod distributions;
 mod genes;
 pub mod information;
+pub mod known;
 pub mod mindy;
 pub(crate) mod pairs;
 mod ranking;
@@ -20,7 +21,7 @@ mod settings;
 pub mod simulation;
 mod tail;
 
-pub use ranking::{DataQuality, Edge, Ranking, Sign};
+pub use ranking::{DataQuality, Edge, Ranking, Settling, Sign};
 pub use settings::{InferenceMethod, InferenceSettings};
 
 use self::{
@@ -74,8 +75,8 @@ async fn rank(genes: &Genes, settings: &InferenceSettings, pool: &Pool) -> Resul
         InferenceMethod::Information => pairwise(Measure::Information(estimator()), pool).await,
         InferenceMethod::Aracne => aracne::rank(genes, settings, pool).await,
         InferenceMethod::Clr => {
-            let measure = clr::measure(estimator(), regulators, &pool.part(0.0..0.5)).await?;
-            pairwise(measure, &pool.part(0.5..1.0)).await
+            let context = clr::context(estimator(), regulators, &pool.part(0.0..0.5)).await?;
+            pairwise(Measure::InContext(context), &pool.part(0.5..1.0)).await
         }
         InferenceMethod::LeastSquares => {
             let fit = LeastSquares::new(design(), &pool.part(0.0..0.3)).await?;
@@ -122,7 +123,7 @@ pub fn estimated_seconds(size: Size, settings: &InferenceSettings) -> f64 {
         InferenceMethod::Clr => 2.0 * pairs * information,
         InferenceMethod::Aracne => (pairs * settings.bootstraps.max(1) as f64 + 1e5) * information,
         InferenceMethod::LeastSquares => targets * LeastSquares::nanoseconds(size),
-        InferenceMethod::Effects => targets * effects::nanoseconds(size),
+        InferenceMethod::Effects => effects::nanoseconds(size),
         InferenceMethod::Lasso => targets * Lasso::nanoseconds(size),
         InferenceMethod::Tigress => targets * Tigress::nanoseconds(size, settings),
         InferenceMethod::Genie3 => targets * Forest::nanoseconds(size, settings.trees),

@@ -2,7 +2,10 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::aracne::{Pruning, Removal};
+use super::{
+    aracne::{Pruning, Removal},
+    known::Guidance,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sign {
@@ -63,6 +66,19 @@ pub struct DataQuality {
     pub missing_values: usize,
 }
 
+/// How far sampling went.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settling {
+    /// For each gene of the best edges.
+    pub chains: usize,
+    /// Of the `top` best edges before the last round, `held` were among the best after it.
+    pub top: usize,
+    pub held: usize,
+    pub is_settled: bool,
+    /// For each edge, the share of the sampled models that have it.
+    pub recurrence: Vec<f32>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ranking {
     /// Best first. An undirected pair appears once.
@@ -74,6 +90,9 @@ pub struct Ranking {
     pub pairs: u64,
     /// What ARACNe tested and removed.
     pub pruning: Option<Pruning>,
+    pub settling: Option<Settling>,
+    /// What was made of the known edges, if any were given.
+    pub guidance: Option<Guidance>,
     pub quality: DataQuality,
 }
 
@@ -121,6 +140,7 @@ impl Ranking {
             .into_iter()
             .flatten()
             .for_each(renumber);
+        self.regulators.sort_unstable();
         self
     }
 

@@ -21,6 +21,8 @@ crate::with_ids! {
 pub struct Gold {
     pub genes: usize,
     pub edges: Vec<[u32; 2]>,
+    /// Pairs that the methods were told, and that count neither for nor against them.
+    pub given: BTreeSet<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +31,7 @@ pub struct Score {
     pub auroc: f64,
     /// The share of the counted pairs that are true: the precision of a guess.
     pub chance: f64,
-    /// The pairs that the rules count are these sources times these targets, less self-pairs.
+    /// The pairs that the rules count are these sources times these targets, less self-pairs and given ones.
     pub sources: usize,
     pub targets: usize,
     pub pairs: u64,
@@ -55,14 +57,28 @@ pub fn score(
     gold: &Gold,
     rules: Rules,
 ) -> Result<Score> {
-    let truth: BTreeSet<[u32; 2]> = gold.edges.iter().copied().filter(|[a, b]| a != b).collect();
+    let truth: BTreeSet<[u32; 2]> = gold
+        .edges
+        .iter()
+        .copied()
+        .filter(|edge| edge[0] != edge[1] && !gold.given.contains(edge))
+        .collect();
     let mut is_source = vec![rules == Rules::Dream4; gold.genes];
     let mut is_target = is_source.clone();
     for [source, target] in truth.iter().map(|edge| edge.map(|gene| gene as usize)) {
         (is_source[source], is_target[source], is_target[target]) = (true, true, true);
     }
     let [sources, targets] = [&is_source, &is_target].map(|is| is.iter().filter(|&&is| is).count());
-    let pairs = sources as u64 * targets.saturating_sub(1) as u64;
+    let is = |is: &[bool], gene: u32| is.get(gene as usize) == Some(&true);
+    let is_ruled_in = |&[source, target]: &[u32; 2]| {
+        source != target && is(&is_source, source) && is(&is_target, target)
+    };
+    let pairs = sources as u64 * targets.saturating_sub(1) as u64
+        - gold.given.iter().filter(|edge| is_ruled_in(edge)).count() as u64;
+    require!(
+        !truth.is_empty() || gold.given.is_empty(),
+        "Every edge of the gold standard was given to the methods as known, so none is left to score. Give them only a part."
+    );
     require!(
         !truth.is_empty(),
         "The gold standard has no true edge between two genes."
@@ -80,12 +96,13 @@ pub fn score(
     } else {
         usize::MAX
     };
-    let is = |is: &[bool], gene: u32| is.get(gene as usize) == Some(&true);
     let (mut listed, mut seen, mut hits) = (0, BTreeSet::new(), Vec::new());
-    for edge @ [source, target] in ranking {
+    for edge in ranking
+        .into_iter()
+        .filter(|edge| !gold.given.contains(edge))
+    {
         listed += 1;
-        let counts =
-            listed <= read && source != target && is(&is_source, source) && is(&is_target, target);
+        let counts = listed <= read && is_ruled_in(&edge);
         if counts && seen.insert(edge) && truth.contains(&edge) {
             hits.push(seen.len() as u32);
         }

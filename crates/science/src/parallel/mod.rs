@@ -195,6 +195,32 @@ impl Pool {
     }
 }
 
+/// Runs a whole algorithm here and now, for a shard whose item is one run of it.
+pub(crate) fn inline<T>(work: impl AsyncFnOnce(&Pool) -> Result<T>) -> T {
+    let done = pollster::block_on(work(&Pool::new(Inline)));
+    done.expect("nothing refuses or cancels work inside a shard")
+}
+
+struct Inline;
+
+impl Backend for Inline {
+    fn run<'a>(
+        &'a self,
+        work: &'a dyn Work,
+        shards: &'a [Range<usize>],
+        finished: &'a mut dyn FnMut(usize, Erased),
+    ) -> Pending<'a> {
+        for (index, items) in shards.iter().enumerate() {
+            finished(index, work.run_shard(items.clone()));
+        }
+        self.pause()
+    }
+
+    fn memory_limit(&self) -> u64 {
+        u64::MAX
+    }
+}
+
 struct Rehearsal;
 
 impl Backend for Rehearsal {

@@ -3,8 +3,14 @@
 use ndarray::{Array1, Array2, ArrayView1, Zip};
 use serde::{Deserialize, Serialize};
 
-use super::{ChiSquared, Cohort, Group, Z_95};
-use crate::{Pool, Result, linear::Independent, require, summary::Moments, text::count};
+use super::{Band, ChiSquared, Cohort, Group, Z_95, kaplan_meier};
+use crate::{
+    Pool, Result,
+    linear::{Independent, dot},
+    require,
+    summary::Moments,
+    text::count,
+};
 
 const MOST_COVARIATES: usize = 500;
 const MOST_STEPS: usize = 60;
@@ -46,6 +52,8 @@ pub struct Coefficient {
     pub beta: f64,
     pub standard_error: f64,
     pub problem: Option<Problem>,
+    /// The p-value of the test that its hazard ratio holds over time. NaN if any term diverges.
+    pub proportional_p: f64,
 }
 
 impl Coefficient {
@@ -93,6 +101,8 @@ pub struct CoxFit {
     pub log_likelihood: f64,
     /// The whole model against none.
     pub likelihood_ratio: ChiSquared,
+    /// The p-value of the test that all hazard ratios hold over time.
+    pub proportional_p: f64,
 }
 
 /// Fits the model to the patients who have every covariate, with a baseline for each stratum.
@@ -159,15 +169,19 @@ pub async fn cox(cohort: &Cohort, covariates: &[Covariate], pool: &Pool) -> Resu
         }
     }
 
+    // Near a maximum Newton's steps vanish; on a slope that only flattens they stay long.
+    let diverges = |term: usize| step[term].abs() > 1e-4 * (1.0 + beta[term].abs());
+    let (of_terms, proportional_p) = match estimable.iter().any(|&term| diverges(term)) {
+        true => (vec![f64::NAN; beta.len()], f64::NAN),
+        false => proportionality(&cohort, &design, &beta, &information),
+    };
     let variances = information.factor.inverse().diagonal();
     let coefficient = |(term, covariate): (usize, &Covariate)| {
         let unit = moments[term].deviation;
-        // Near a maximum Newton's steps vanish; on a slope that only flattens they stay long.
-        let diverges = step[term].abs() > 1e-4 * (1.0 + beta[term].abs());
         let place = estimable.binary_search(&term);
         let (beta, standard_error, problem) = match place {
             Err(_) => (f64::NAN, f64::NAN, Some(Problem::Collinear)),
-            Ok(_) if diverges => {
+            Ok(_) if diverges(term) => {
                 let limit = f64::INFINITY.copysign(beta[term]);
                 (limit, f64::NAN, Some(Problem::Diverges))
             }
@@ -178,6 +192,7 @@ pub async fn cox(cohort: &Cohort, covariates: &[Covariate], pool: &Pool) -> Resu
             beta,
             standard_error,
             problem,
+            proportional_p: of_terms[term],
         }
     };
     Ok(CoxFit {
@@ -186,7 +201,58 @@ pub async fn cox(cohort: &Cohort, covariates: &[Covariate], pool: &Pool) -> Resu
         events,
         log_likelihood: here.value,
         likelihood_ratio: ChiSquared::new(2.0 * (here.value - null), rank),
+        proportional_p,
     })
+}
+
+/// Score tests of adding to each term, and to all, its product with time (Grambsch and Therneau
+/// 1994). Time is measured by the share of patients who have had the event, as in R's `cox.zph`.
+fn proportionality(
+    cohort: &Cohort,
+    design: &Array2<f64>,
+    beta: &[f64],
+    information: &Independent,
+) -> (Vec<f64>, f64) {
+    let steps = kaplan_meier(cohort, Band::default()).steps;
+    let progress = |time: f64| {
+        let before = steps
+            .partition_point(|step| step.time < time)
+            .checked_sub(1);
+        before.map_or(0.0, |at| 1.0 - steps[at].survival)
+    };
+    let mean = steps
+        .iter()
+        .map(|step| step.events as f64 * progress(step.time))
+        .sum::<f64>()
+        / cohort.events() as f64;
+    let [once, twice] = [1, 2].map(|power| {
+        Likelihood::weighted(cohort, design, beta, &|time| {
+            (progress(time) - mean).powi(power)
+        })
+    });
+    let mut variances = twice.information;
+    for (mut row, own) in variances
+        .rows_mut()
+        .into_iter()
+        .zip(once.information.rows())
+    {
+        row -= &once
+            .information
+            .dot(&Array1::from(information.solve(&own.to_vec())));
+    }
+    let least = 1e-10 * cohort.events() as f64;
+    let of_term = |term: usize| match variances[(term, term)] {
+        variance if variance > least => {
+            ChiSquared::new(once.gradient[term].powi(2) / variance, 1).p
+        }
+        _ => f64::NAN,
+    };
+    let all = Independent::of(&variances, least);
+    let overall = match all.kept.len() {
+        0 => f64::NAN,
+        rank => ChiSquared::new(dot(&once.gradient, &all.solve(&once.gradient)), rank).p,
+    };
+    ((0..beta.len()).map(of_term).collect(), overall)
 }
 
 /// The log partial likelihood and its first two derivatives.
@@ -198,6 +264,16 @@ struct Likelihood {
 
 impl Likelihood {
     fn at(cohort: &Cohort, design: &Array2<f64>, beta: &[f64]) -> Self {
+        Self::weighted(cohort, design, beta, &|_| 1.0)
+    }
+
+    /// With each event's part in the derivatives multiplied by a function of its time.
+    fn weighted(
+        cohort: &Cohort,
+        design: &Array2<f64>,
+        beta: &[f64],
+        of_time: &dyn Fn(f64) -> f64,
+    ) -> Self {
         let terms = beta.len();
         let mut value = 0.0;
         let mut gradient = Array1::zeros(terms);
@@ -206,7 +282,7 @@ impl Likelihood {
             let mut at_risk = Sums::new(terms);
             for leaving in stratum {
                 let mut dying = Sums::new(terms);
-                let mut events = 0;
+                let (mut events, factor) = (0, of_time(leaving[0].time));
                 for patient in leaving {
                     let x = design.row(patient.position);
                     let risk = x.dot(&ndarray::aview1(beta));
@@ -215,7 +291,7 @@ impl Likelihood {
                         dying.add(risk.exp(), x);
                         events += 1;
                         value += risk;
-                        gradient += &x;
+                        gradient.scaled_add(factor, &x);
                     }
                 }
                 for earlier in 0..events {
@@ -223,12 +299,12 @@ impl Likelihood {
                     let weight = at_risk.weight - gone * dying.weight;
                     let mean = (&at_risk.first - gone * &dying.first) / weight;
                     value -= weight.ln();
-                    gradient -= &mean;
+                    gradient.scaled_add(-factor, &mean);
                     Zip::indexed(&mut information)
                         .and(&at_risk.second)
                         .and(&dying.second)
                         .for_each(|(i, j), cell, all, dead| {
-                            *cell += (all - gone * dead) / weight - mean[i] * mean[j];
+                            *cell += factor * ((all - gone * dead) / weight - mean[i] * mean[j]);
                         });
                 }
             }

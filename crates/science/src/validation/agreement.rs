@@ -21,16 +21,30 @@ impl CrossTable {
         Self { cells }
     }
 
+    /// For each group of the first grouping, its Jaccard index with the likest group of the second.
+    pub fn best_matches(&self) -> BTreeMap<u32, f64> {
+        let (firsts, seconds) = (self.sizes(|groups| groups.0), self.sizes(|groups| groups.1));
+        let mut best = BTreeMap::new();
+        for ((first, second), &shared) in &self.cells {
+            let jaccard = shared as f64 / (firsts[first] + seconds[second] - shared) as f64;
+            let best = best.entry(*first).or_insert(0.0);
+            *best = jaccard.max(*best);
+        }
+        best
+    }
+
+    fn sizes(&self, side: fn(&(u32, u32)) -> u32) -> BTreeMap<u32, usize> {
+        let mut sizes = BTreeMap::new();
+        for (groups, count) in &self.cells {
+            *sizes.entry(side(groups)).or_default() += count;
+        }
+        sizes
+    }
+
     /// Hubert and Arabie's (1985) index: 1 for the same grouping, about 0 for unrelated ones.
     pub fn adjusted_rand_index(&self) -> f64 {
         let pairs = |&items: &usize| items as f64 * (items as f64 - 1.0) / 2.0;
-        let pairs_within = |side: fn(&(u32, u32)) -> u32| {
-            let mut sizes = BTreeMap::new();
-            for (groups, count) in &self.cells {
-                *sizes.entry(side(groups)).or_default() += count;
-            }
-            sizes.values().map(pairs).sum::<f64>()
-        };
+        let pairs_within = |side| self.sizes(side).values().map(pairs).sum::<f64>();
         let (first, second) = (
             pairs_within(|groups| groups.0),
             pairs_within(|groups| groups.1),

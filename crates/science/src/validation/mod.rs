@@ -1,10 +1,11 @@
 //! Cluster validation.
 
 mod agreement;
+pub mod consensus;
 pub(crate) mod silhouette;
 
 pub use agreement::CrossTable;
-use rand::RngExt;
+use rand::{RngExt, seq::SliceRandom};
 pub use silhouette::{silhouettes, silhouettes_of_distances};
 
 use crate::{Matrix, random::stream};
@@ -20,4 +21,21 @@ pub fn shuffled(data: &Matrix, seed: u64) -> Matrix {
         }
     }
     shuffled.into_shared()
+}
+
+/// The share of the items that a resample has.
+pub const SUBSAMPLE: f64 = 0.8;
+
+pub fn subsample_size(items: usize) -> usize {
+    (SUBSAMPLE * items as f64) as usize
+}
+
+/// One resample's items, ascending.
+pub fn subsample(items: usize, seed: u64, resample: usize) -> Vec<u32> {
+    let mut is_drawn = vec![false; items];
+    is_drawn[..subsample_size(items)].fill(true);
+    is_drawn.shuffle(&mut stream(seed, resample));
+    (0..items as u32)
+        .filter(|&item| is_drawn[item as usize])
+        .collect()
 }

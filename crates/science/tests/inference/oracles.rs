@@ -171,6 +171,7 @@ fn closed_form_areas_agree_with_summing_every_pair() {
     let gold = Gold {
         genes: 7,
         edges: ring.clone(),
+        ..Gold::default()
     };
     for expected in oracle().0.rankings {
         let mut wrong = (2..7).flat_map(|step| (0..7).map(move |gene| [gene, (gene + step) % 7]));
@@ -193,6 +194,7 @@ fn dream5_counts_only_regulators_with_a_known_target() {
     let gold = Gold {
         genes: 5,
         edges: vec![[0, 1], [0, 2], [1, 3]],
+        ..Gold::default()
     };
     let scored = score(
         [[0, 1], [2, 3], [0, 4], [0, 3], [1, 3]],

@@ -11,6 +11,7 @@ fn aupr(truth: &Simulation, regulators: u32, settings: &InferenceSettings) -> f6
     let gold = Gold {
         genes: truth.expression.nrows(),
         edges: truth.edges.iter().map(Edge::ends).collect(),
+        ..Gold::default()
     };
     let found = ranking(&truth.expression, regulators, settings);
     score(

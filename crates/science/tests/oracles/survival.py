@@ -19,8 +19,10 @@ test <- function(formula) {
   list(statistic = fit$chisq, p = fit$pvalue, expected = rowSums(as.matrix(fit$exp)))
 }
 model <- function(formula) {
-  fit <- summary(coxph(formula, d, control = coxph.control(eps = 1e-11, toler.chol = 1e-13)))
+  whole <- coxph(formula, d, x = TRUE, control = coxph.control(eps = 1e-11, toler.chol = 1e-13))
+  fit <- summary(whole)
   list(terms = unname(cbind(fit$coefficients[, c(1, 3, 5)], fit$conf.int[, 3:4])),
+       proportional = unname(cox.zph(whole, terms = FALSE)$table[, "p"]),
        patients = fit$n, log_likelihood = fit$loglik[2], p = unname(fit$logtest[3]))
 }
 list(

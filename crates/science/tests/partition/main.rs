@@ -3,6 +3,7 @@ mod common;
 mod k_means;
 mod methods;
 mod sequences;
+mod subtypes;
 mod trees;
 mod validation;
 

@@ -42,6 +42,8 @@ struct RModel {
     terms: Vec<[f64; 5]>,
     patients: usize,
     log_likelihood: f64,
+    /// Of each term, and then of all.
+    proportional: Vec<f64>,
     p: f64,
 }
 
@@ -164,6 +166,13 @@ fn cox_models_match_r_with_and_without_strata() {
     for (cohort, expected) in cohorts.iter().zip(&r.models) {
         let model = fit(cohort, &covariates).unwrap();
         assert_eq!(model.patients, expected.patients);
+        let of_terms = model.coefficients.iter().map(|term| term.proportional_p);
+        for (ours, expected) in itertools::zip_eq(
+            of_terms.chain([model.proportional_p]),
+            &expected.proportional,
+        ) {
+            assert_close(ours / expected, 1.0, 1e-6);
+        }
         assert_close(model.log_likelihood, expected.log_likelihood, 1e-10);
         assert_close(model.likelihood_ratio.p / expected.p, 1.0, 1e-7);
         for (ours, expected) in model.coefficients.iter().zip(&expected.terms) {

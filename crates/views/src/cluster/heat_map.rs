@@ -126,6 +126,12 @@ impl ExpressionMap {
         }
     }
 
+    pub fn batch_warning(&self) -> Option<String> {
+        let samples = self.clusters[1].as_ref()?;
+        self.table
+            .batch_warning(&samples.grouping().labels(samples.cut))
+    }
+
     /// The map and its trees, in other programs' formats.
     pub fn output_files(&self) -> Vec<OutputFile> {
         let [genes, samples] = self

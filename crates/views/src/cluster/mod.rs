@@ -4,6 +4,7 @@ mod clustering;
 mod heat_map;
 mod other_items;
 mod overviews;
+mod subtypes;
 mod validation;
 
 pub use clustering::{ClusterMethod, ClusterSettings, Clusters};
@@ -15,22 +16,25 @@ use heatweave_engine::{
 pub use other_items::ItemMap;
 pub use overviews::{ClusterProfiles, PcaPlot, PcaSettings, SelectionProfile, TwoGenes};
 use serde::{Deserialize, Serialize};
+pub use subtypes::{Classification, Stabilities, SubtypeSettings, Subtypes};
 pub use validation::{
     Agreement, ChoosingK, CompareSettings, ElbowPlot, GapPlot, ShuffledTree, Silhouettes,
 };
 
-use crate::{AnyView, view};
+use crate::{AnyView, course::CourseSettings, view};
 
 heatweave_settings::choice! {
     pub enum ClusterView {
         HeatMap("heat-map", "Heat map", "Every value as a colour, with like rows and like columns together."),
-        Profiles("profiles", "Profiles", "Each cluster's mean, in a band of one standard deviation. Click a cluster of genes to select it."),
+        Profiles("profiles", "Profiles", "Each cluster's mean, in a band of one standard deviation or, along an annotation, one standard error of the replicates. Click a cluster of genes to select it."),
         Similarity("similarity", "Similarity", "Every sample against every other. Blocks on the diagonal are groups, and a lone stripe is an outlier."),
         Pca("pca", "PCA", "The directions in which the items differ most. Clusters that overlap here may still part in another."),
         Pair("pair", "Two genes", "The same two genes as each metric sees them. Which is right depends on whether level and range matter to you."),
         Choosing("choosing", "Choose K", "Three ways to choose K for k-means, which often disagree: look for a bend, a peak, and where the gap statistic stops rising. Click a point to use its K."),
         Quality("quality", "Quality", "A silhouette near 1 sits well inside its cluster, and one below 0 is nearer another. Any data gives clusters, so compare."),
         Compare("compare", "Compare", "The adjusted Rand index is 1 when two groupings agree, and about 0 when they are unrelated."),
+        Subtypes("subtypes", "Subtypes", "How often two samples share a cluster when 80% of the samples are clustered. Noise gives crisp blocks too, so go by the test."),
+        Classify("classify", "Classify", "Learns to tell groups of samples apart, and puts new samples in them. Each known sample is judged while it is held out."),
         Other("other", "Other data", "k-medoids needs only distances, so it also clusters what has no mean."),
     }
 }
@@ -51,6 +55,8 @@ pub struct ClusterPage {
     #[serde(rename = "rival")]
     pub compare: CompareSettings,
     pub other_items: Option<OtherItems>,
+    pub course: CourseSettings,
+    pub subtypes: SubtypeSettings,
 }
 
 crate::inputs!(ClusterPage: cluster);
@@ -65,7 +71,13 @@ impl ClusterPage {
             ClusterView::Pca => &[view::<PcaPlot>],
             ClusterView::Pair => &[view::<TwoGenes>],
             ClusterView::Choosing => &[view::<ChoosingK>, view::<GapPlot>],
-            ClusterView::Quality => &[view::<Silhouettes>, view::<ShuffledTree>],
+            ClusterView::Quality => &[
+                view::<Silhouettes>,
+                view::<ShuffledTree>,
+                view::<Stabilities>,
+            ],
+            ClusterView::Subtypes => &[view::<Subtypes>],
+            ClusterView::Classify => &[view::<Classification>],
             ClusterView::Compare => &[view::<Agreement>],
         };
         [&always, of_tab, &[view::<SelectionProfile>]].concat()
@@ -91,7 +103,9 @@ impl ClusterPage {
 
     /// For when a new dataset is opened, to which the names of the last one's tracks mean nothing.
     pub(crate) fn forget_tracks(&mut self) {
+        (self.course, self.subtypes.clusters) = Default::default();
         for (groups, usual) in [
+            (&mut self.subtypes.groups, GroupBy::FirstFactor),
             (&mut self.compare.track, GroupBy::FirstFactor),
             (&mut self.pca.colour, GroupBy::Clusters),
         ] {

@@ -7,17 +7,19 @@ use heatweave_engine::{
     data::{Data, Side},
 };
 use heatweave_figures::{
-    cluster::{self as figures, Profiles},
+    Course,
+    cluster::{self as figures, Courses, Profiles},
     heat_map::AnnotationBar,
 };
 use heatweave_formats::{GeneSet, Lookup};
 
 use super::{ClusterPage, Clusters};
-use crate::{Computing, Done, Halt, Panel, Runner, View};
+use crate::{Computing, Done, Halt, Panel, Runner, View, course::CourseChoice};
 
 pub struct ClusterProfiles {
     pub clusters: Clusters,
-    profiles: Arc<Profiles>,
+    pub course: CourseChoice,
+    panel: Panel,
 }
 
 impl View for ClusterProfiles {
@@ -26,7 +28,24 @@ impl View for ClusterProfiles {
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (table, side) = (runner.run(data.clone())?, page.examined());
         let clusters = page.clustering.run(data, side, runner);
-        // Samples stay as the file or a track orders them, which keeps a time course in its order.
+        let course = page.course.choose(&table, false);
+        if let Some(in_use) = course.course().filter(|_| side == Side::Genes) {
+            let clusters = clusters?;
+            describe_course(&in_use, runner);
+            let courses = Courses::of_clusters(
+                &table,
+                &page.colour_scale(&table, runner),
+                &clusters.labelling(""),
+                in_use,
+            );
+            let tables = [vec![courses.table()], clusters.tables()].concat();
+            return Ok(Self {
+                clusters,
+                course,
+                panel: Panel::new("profiles", courses, tables),
+            });
+        }
+        // Samples stay as the file or a track orders them.
         let ordering = match side {
             Side::Genes => None,
             Side::Samples => page.ordering(data, Side::Genes, runner)?,
@@ -42,20 +61,33 @@ impl View for ClusterProfiles {
             (clusters.grouping(), clusters.cut),
             &along.arrangement.order,
         );
+        let profiles = Arc::new(profiles);
+        let tables = [vec![profiles.table()], clusters.tables()].concat();
         Ok(Self {
             clusters,
-            profiles: Arc::new(profiles),
+            course,
+            panel: Panel::new("profiles", profiles, tables),
         })
     }
 
     fn panels(&self) -> Vec<Panel> {
-        let tables = [vec![self.profiles.table()], self.clusters.tables()].concat();
-        vec![Panel::new("profiles", self.profiles.clone(), tables)]
+        vec![self.panel.clone()]
     }
 }
 
+fn describe_course(course: &Course, runner: &impl Runner) {
+    let by = course.by.as_ref().map(|by| format!(" and {}", by.name));
+    runner.describe(format!(
+        "Profiles are means over the genes, averaged over the samples of each {}{}; a band is one standard error between those samples.",
+        course.along.name, by.unwrap_or_default()
+    ));
+}
+
 /// The mean profile of the selected genes.
-pub struct SelectionProfile(Arc<Profiles>);
+pub struct SelectionProfile {
+    panel: Panel,
+    pub is_course: bool,
+}
 
 impl View for SelectionProfile {
     type Inputs = ((Data, ClusterPage), Arc<GeneSet>);
@@ -68,20 +100,38 @@ impl View for SelectionProfile {
         if rows.is_empty() {
             return Err(Halt::Lacking);
         }
-        let along = page.axis(&table, Side::Samples, None, runner).arrangement;
-        let colour_scale = page.colour_scale(&table, runner);
-        Ok(Self(Arc::new(Profiles::of_genes(
-            &table,
-            &colour_scale,
-            &rows,
-            &along.order,
-        ))))
+        let (colour_scale, course) = (
+            page.colour_scale(&table, runner),
+            page.course.choose(&table, false).course(),
+        );
+        let is_course = course.is_some();
+        let mut panel = match course {
+            Some(course) => {
+                describe_course(&course, runner);
+                let courses = Courses::of_genes(&table, &colour_scale, &rows, course);
+                let table = courses.table();
+                Panel::new("profile", courses, [table])
+            }
+            None => {
+                let along = page.axis(&table, Side::Samples, None, runner).arrangement;
+                let profiles = Arc::new(Profiles::of_genes(
+                    &table,
+                    &colour_scale,
+                    &rows,
+                    &along.order,
+                ));
+                Panel::new("profile", profiles.clone(), [profiles.table()])
+            }
+        };
+        "selection-profile".clone_into(&mut panel.tables[0].name);
+        Ok(Self {
+            panel: panel.small(),
+            is_course,
+        })
     }
 
     fn panels(&self) -> Vec<Panel> {
-        let mut table = self.0.table();
-        table.name = "selection-profile".to_owned();
-        vec![Panel::new("profile", self.0.clone(), [table]).small()]
+        vec![self.panel.clone()]
     }
 }
 

@@ -1,6 +1,9 @@
 //! The Interactome page's examples.
 
-use heatweave_engine::{Source, interactome::ScoreFile};
+use heatweave_engine::{
+    Source,
+    interactome::{NetworkInput, ScoreFile},
+};
 use heatweave_settings::{Choice, choice};
 
 use super::{InteractomePage, InteractomeView as View};
@@ -8,28 +11,21 @@ use super::{InteractomePage, InteractomeView as View};
 choice! {
     pub enum Example {
         Proteins("proteins", "Human protein interactions", "769 interactions from Bioconductor NetSAM (LGPL), with MSigDB's Hallmark sets."),
-        Leukaemia("leukaemia", "B against T leukaemia", "Marker genes from Chiaretti et al. 2004, on a network derived from shared PID pathways, not measured."),
-        Omics("omics", "Adrenal cancer, three omics", "Proteins, copy number and mRNA from TCGA, on a network derived from shared PID pathways, not measured."),
-        Phosphosites("phosphosites", "Well-known phosphosites", "Eight human sites, on a network derived from shared PID pathways, not measured."),
+        Leukaemia("leukaemia", "B against T leukaemia", "Marker genes from Chiaretti et al. 2004, on the human interactome."),
+        Omics("omics", "Adrenal cancer, three omics", "Proteins, copy number and mRNA from TCGA, on the human interactome."),
+        Phosphosites("phosphosites", "Well-known phosphosites", "Eight human sites, on the human interactome."),
         Assays("assays", "Simulated assays", "Simulated evidence for 30,000 pairs of made-up proteins."),
     }
 }
 
+/// Stored projects may name it.
 const SHARED_PATHWAYS: &str = "shared_pathways.tsv.gz";
 
 impl Example {
-    pub fn measured_network() -> Source {
+    pub fn small_network() -> Source {
         Source::bundled(
             "ppi_netsam/edges.tsv",
             "Human protein interactions (NetSAM)",
-        )
-    }
-
-    /// Far more genes than the measured network has.
-    pub fn derived_network() -> Source {
-        Source::bundled(
-            &format!("interactome/{SHARED_PATHWAYS}"),
-            "Genes that share pathways (derived)",
         )
     }
 
@@ -53,6 +49,9 @@ impl Example {
             Some(file) if file.ends_with(SHARED_PATHWAYS) => {
                 "Not measured: each gene is linked to those whose MSigDB PID pathways are most like its own."
             }
+            Some(file) if *file == NetworkInput::human_interactome().file => {
+                "Interactions of human proteins with a confidence of 0.5 or more, as scNET gives them (Sheinin, Sharan and Madi 2025; BSD-3). Well-studied proteins have more."
+            }
             Some(_) => Self::Proteins.about(),
             None => "",
         }
@@ -68,30 +67,31 @@ impl Example {
             evidence: page.evidence.clone(),
             ..InteractomePage::default()
         };
-        let network = Some(Self::derived_network());
+        let network = Some(NetworkInput::human_interactome());
         if !matches!(self, Self::Proteins | Self::Assays)
             && page.network.file_in_use() != network.as_ref()
         {
             *page = fresh.clone();
             page.network.file = network;
         }
+        page.steiner.uses_contrast &= !matches!(self, Self::Leukaemia | Self::Omics);
         match self {
             Self::Proteins => *page = fresh,
             Self::Leukaemia => {
-                page.active.scores = scores("lineage_markers.tsv", "B against T leukaemia");
+                page.active.scores = scores("lineage_tests.tsv.gz", "B against T leukaemia");
                 (page.steiner.prizes, page.steiner.mrna, page.steiner.targets) =
                     (page.active.scores.clone(), None, None);
             }
             Self::Omics => {
                 page.steiner.prizes = scores(
-                    "adrenal_hits.tsv",
+                    "adrenal_proteins.tsv",
                     "Adrenal cancer: proteins and copy number",
                 );
-                page.steiner.mrna = scores("adrenal_mrna.tsv", "Adrenal cancer: variable mRNAs");
-                page.steiner.open_targets(file(
-                    "factor_targets.tsv",
-                    "Targets from Hallmark sets (derived)",
-                ));
+                page.steiner.mrna = scores(
+                    "adrenal_variable_mrna.tsv",
+                    "Adrenal cancer: variable mRNAs",
+                );
+                page.steiner.open_targets(None);
             }
             Self::Phosphosites => {
                 page.kinases.sites = file("phosphosites.tsv", "Well-known phosphosites")

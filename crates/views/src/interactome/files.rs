@@ -1,10 +1,13 @@
 //! The Interactome page's files, and what the user has said that they mean.
 
-use heatweave_engine::{FileGuess, Source, interactome::ScoreFile};
+use heatweave_engine::{
+    FileGuess, Source,
+    interactome::{NetworkInput, ScoreFile},
+};
 use heatweave_formats::{Topic, network::ScoreMeaning};
 use heatweave_settings::Choice;
 
-use super::{InteractomePage, Origin, SteinerTab};
+use super::{Example, InteractomePage, InteractomeView, Origin, SteinerTab};
 
 fn is_edited(before: Option<&Source>, after: Option<&Source>) -> bool {
     before
@@ -58,8 +61,39 @@ impl InteractomePage {
             network.reading = Default::default();
         }
         network.is_saved &= file == network.file;
-        (network.origin, network.file) = (origin, file);
+        (network.origin, network.file, network.is_picked) = (origin, file, true);
         (self.shown, self.overview, self.paths, self.walks.nodes) = Default::default();
+    }
+
+    /// Opens a tab. One that looks for a user's own proteins needs the whole interactome, and one
+    /// that draws or weighs a whole network the small one.
+    pub fn show(&mut self, view: InteractomeView) {
+        use InteractomeView::*;
+        (self.view, self.shown) = (view, None);
+        let built_in = [Example::small_network(), NetworkInput::human_interactome()];
+        let in_use = self
+            .network
+            .file_in_use()
+            .filter(|file| !self.network.is_picked && built_in.contains(file));
+        let suited = &built_in[usize::from(matches!(view, Paths | Active | Steiner | Kinases))];
+        if !matches!(view, Overview | Evidence) && in_use.is_some_and(|file| file != suited) {
+            self.network.file = Some(suited.clone());
+            (self.overview, self.walks.nodes) = Default::default();
+        }
+    }
+
+    /// Makes the markers of the Differential page's contrast the only hits of the Steiner forest.
+    pub fn join_contrast(&mut self) {
+        self.show(InteractomeView::Steiner);
+        let tab = &mut self.steiner;
+        (
+            tab.uses_contrast,
+            tab.prizes,
+            tab.more_prizes,
+            tab.mrna,
+            self.markers,
+        ) = (true, None, None, None, None);
+        tab.targets.take_if(|file| file.is_bundled());
     }
 
     /// The files that come from a project of format 1.

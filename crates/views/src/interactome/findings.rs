@@ -9,7 +9,12 @@ use heatweave_science::{
     text::{count, significant},
 };
 
-use crate::{Computing, Done, Inputs, Panel, Runner, View};
+use super::InteractomeView;
+use crate::{
+    Computing, Done, Inputs, Panel, Runner, View,
+    differential::{Contrast, Experiment},
+    project::Project,
+};
 
 /// An analysis that has a tab.
 pub trait Tab: Method + Inputs {
@@ -18,6 +23,11 @@ pub trait Tab: Method + Inputs {
 
     /// Adds the networks, then the charts, and the facts.
     fn show(done: &Done<Self>, findings: &mut Findings, runner: &impl Runner) -> Computing<()>;
+
+    /// For an analysis that can take its hits from the Differential page.
+    fn with_contrast(self, _contrast: Contrast) -> Self {
+        self
+    }
 
     /// A quick stand-in to show while this one is worked out.
     fn draft(&self) -> Option<Self> {
@@ -96,10 +106,31 @@ pub struct TabView<M> {
     pub findings: Arc<Findings>,
 }
 
-impl<M: Tab> View for TabView<M> {
-    type Inputs = M;
+/// The Differential page's experiment, if the open tab takes its hits from there.
+#[derive(PartialEq)]
+pub struct HitsFrom(Option<Experiment>);
 
-    fn compute(method: &M, runner: &impl Runner) -> Computing<Self> {
+impl Inputs for HitsFrom {
+    fn of(project: &Project) -> Option<Self> {
+        let page = &project.interactome;
+        Some(Self(Experiment::of(project).filter(|_| {
+            page.view == InteractomeView::Steiner && page.steiner.uses_contrast
+        })))
+    }
+}
+
+impl<M: Tab> TabView<M> {
+    fn method(
+        (method, HitsFrom(experiment)): &(M, HitsFrom),
+        runner: &impl Runner,
+    ) -> Computing<M> {
+        Ok(match experiment {
+            Some(experiment) => method.clone().with_contrast(experiment.contrast(runner)?),
+            None => method.clone(),
+        })
+    }
+
+    fn of(method: M, runner: &impl Runner) -> Computing<Self> {
         let done = runner.run(method.clone())?;
         let tables = done.tables();
         let mut findings = Findings {
@@ -114,12 +145,24 @@ impl<M: Tab> View for TabView<M> {
             findings: Arc::new(findings),
         })
     }
+}
 
-    fn preview(method: &M, runner: &impl Runner, earlier: Option<&Self>) -> Option<Self> {
-        let draft = method.draft()?;
+impl<M: Tab> View for TabView<M> {
+    type Inputs = (M, HitsFrom);
+
+    fn compute(inputs: &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
+        Self::of(Self::method(inputs, runner)?, runner)
+    }
+
+    fn preview(
+        inputs: &Self::Inputs,
+        runner: &impl Runner,
+        earlier: Option<&Self>,
+    ) -> Option<Self> {
+        let draft = Self::method(inputs, runner).ok()?.draft()?;
         // Earlier results for the same problem are at least as good.
         let is_new = earlier.is_none_or(|earlier| earlier.method.draft().as_ref() != Some(&draft));
-        is_new.then(|| Self::compute(&draft, runner).ok())?
+        is_new.then(|| Self::of(draft, runner).ok())?
     }
 
     fn panels(&self) -> Vec<Panel> {

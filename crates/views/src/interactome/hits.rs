@@ -16,7 +16,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Findings, Rows, Tab};
-use crate::{Computing, Done, Inputs, Runner, project::Project};
+use crate::{Computing, Done, Inputs, Runner, differential::Contrast, project::Project};
 
 fn markers(project: &Project) -> Option<Markers> {
     let (track, group) = project.interactome.markers.clone()?;
@@ -90,6 +90,8 @@ heatweave_science::with_defaults! {
         top_hits: usize = USUAL_HITS,
         highest_p: f64 = SIGNIFICANT,
         mrna: Option<ScoreFile>,
+        /// Whether the markers of the Differential page's contrast stand in for that file.
+        uses_contrast: bool,
         targets: Option<Source>,
         target_weights: Option<Meaning>,
         /// Whether they are from a project of format 1, and so keep their reading unasked.
@@ -111,7 +113,8 @@ impl Inputs for Steiner {
             || network.settings.read.format == NetworkFormat::Stp
             || prizes().next().is_some()
             || markers.is_some()
-            || (mrna.is_some() && tab.targets.is_some());
+            || mrna.is_some()
+            || tab.uses_contrast;
         has_hits.then(|| Self {
             input: SteinerInput {
                 network,
@@ -128,6 +131,8 @@ impl Inputs for Steiner {
                 target_weights: tab.target_weights,
                 targets: tab.targets.clone(),
                 markers,
+                results: None,
+                thresholds: MarkerSettings::default(),
             },
             settings: Options(tab.settings.clone()),
             contrast: tab.contrast,
@@ -174,6 +179,12 @@ impl Tab for Steiner {
             out.fact("Shortest paths", format!("{nodes}, {edges}"));
         }
         Ok(())
+    }
+
+    fn with_contrast(mut self, contrast: Contrast) -> Self {
+        (self.input.results, self.input.thresholds) =
+            (Some(contrast.tests.method), contrast.settings);
+        self
     }
 
     fn draft(&self) -> Option<Self> {

@@ -23,7 +23,10 @@ heatweave_science::with_defaults! {
     pub struct NetworkSource {
         origin: Origin,
         #[serde(rename = "network")]
-        file: Option<Source> = Some(Example::measured_network()),
+        file: Option<Source> = Some(Example::small_network()),
+        /// Until the user picks a network, each tab has the built-in one that suits it.
+        #[serde(rename = "network_is_picked")]
+        is_picked: bool,
         /// How many of the best edges an inferred network keeps.
         inferred_edges: usize = 1500,
         reading: NetworkSettings,

@@ -111,10 +111,10 @@ names_files! {
     Learn { cases, reference }
     heatweave_engine::cluster::OtherItems { source }
     Project { datasets, cluster, differential, survival, regulation, pathways, interactome }
-    crate::cluster::ClusterPage { other_items }
+    crate::cluster::ClusterPage { other_items, subtypes.new_samples }
     crate::differential::DifferentialPage { file, sets.library, sets.background, targets.targets }
     crate::survival::SurvivalPage { table, groups.signature, adjustment.marker_set, screen.sets }
-    crate::regulation::RegulationPage { regulators, gold, scores.rankings, modulators.candidates, modulators.targets }
+    crate::regulation::RegulationPage { regulators, known, gold, scores.rankings, modulators.candidates, modulators.targets }
     crate::pathways::PathwaysPage {
         network, learning.learn,
         paradigm.pathway, paradigm.copy_number, paradigm.expression, paradigm.methylation, paradigm.clinical,

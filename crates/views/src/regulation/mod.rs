@@ -1,5 +1,6 @@
 //! The Regulation page's settings and views.
 
+mod likely;
 mod modulators;
 mod modules;
 mod network;
@@ -15,6 +16,7 @@ use heatweave_engine::{
     regulation::{Expression, Infer, KnownEdges, Simulate, Simulator},
 };
 use heatweave_figures::regulation::NodeColour;
+pub use likely::SelectionRegulators;
 pub use modulators::{ModulatorSettings, Modulators};
 pub use modules::{ModuleCards, Modules, ModulesTab};
 pub use network::{EdgeEvidence, InferredNetwork, NetworkSettings};
@@ -52,6 +54,9 @@ heatweave_science::with_defaults! {
         /// the example that a newcomer sees.
         human_factors: Option<bool>,
         every_probe: bool,
+        known: Option<Source>,
+        /// Whether the built-in targets stand in for that file.
+        known_targets: bool,
         inference: InferenceSettings,
         gold: Option<Source>,
         modules: ModulesTab,
@@ -161,6 +166,10 @@ impl RegulationPage {
             regulators: self.own(&self.regulators),
             human_factors: self.uses_human_factors(data),
             every_probe: self.every_probe,
+            known: self.own(&self.known),
+            known_targets: self.known_targets
+                && self.known.is_none()
+                && self.origin == Origin::Dataset,
             settings: Options(self.inference.clone()),
         })
     }

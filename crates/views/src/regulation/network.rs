@@ -150,15 +150,24 @@ impl InferredNetwork {
 
     pub fn edges_shown(&self) -> Table {
         let inferred = self.inferred.outcome.clone();
-        Table::new(
-            "Edges shown",
-            ["edge", "score"],
-            self.best().len(),
-            move |place| {
-                let edge = inferred.ranking.edges[place];
-                row![inferred.spelled(&edge), f64::from(edge.score)]
-            },
-        )
+        let further = [
+            inferred.ranking.settling.as_ref().map(|_| "recurs"),
+            inferred.known.as_ref().map(|_| "status"),
+        ];
+        let header = ["edge", "score"]
+            .into_iter()
+            .chain(further.into_iter().flatten());
+        Table::new("Edges shown", header, self.best().len(), move |place| {
+            let edge = inferred.ranking.edges[place];
+            let mut cells = row![inferred.spelled(&edge), significant(edge.score.into(), 3)];
+            cells.extend(
+                inferred
+                    .recurrence(place)
+                    .map(|share| format!("{:.0}%", 100.0 * share).into()),
+            );
+            cells.extend(inferred.known.iter().map(|_| inferred.status(&edge).into()));
+            cells
+        })
     }
 
     /// A regulator's targets among the edges shown, or any other gene with its neighbours, and

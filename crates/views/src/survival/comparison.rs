@@ -186,6 +186,12 @@ pub fn test_results(comparison: &Comparison) -> Vec<(String, String)> {
         let term = &fit.coefficients[0];
         facts.push((format!("{name}, {}", term.name), hazard_ratio(term)));
     }
+    let proportional = comparison
+        .cox
+        .iter()
+        .map(|fit| fit.proportional_p)
+        .filter(|p| !p.is_nan());
+    facts.extend(proportional.map(|p| ("Proportional hazards, p".to_owned(), p_value(p))));
     facts
 }
 

@@ -87,6 +87,11 @@ impl MutualInformationEstimator {
         block
     }
 
+    /// A gene made ready for splines or bins.
+    pub(super) fn spread(&self, gene: usize) -> Spread {
+        Spread::new(row(&self.values, gene), self.estimation)
+    }
+
     pub fn between(&self, a: usize, b: usize) -> f32 {
         let mut found = f32::NAN;
         self.for_each(b..b + 1, [[a, b]].into_iter(), |_, bits| found = bits);
@@ -107,7 +112,7 @@ impl MutualInformationEstimator {
             let mut masks = planes.scratch();
             return pairs.for_each(|pair| visit(pair, planes.information(pair, &mut masks)));
         }
-        let spread = |gene| Spread::new(row(&self.values, gene), self.estimation);
+        let spread = |gene| self.spread(gene);
         let spreads: Vec<Spread> = seconds.clone().map(spread).collect();
         let mut first = (seconds.start, spread(seconds.start));
         let mut joint = Vec::new();

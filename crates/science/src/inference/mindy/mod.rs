@@ -4,6 +4,7 @@
 //! information between regulator and target, on ranks within each tail. That information is
 //! estimated by B-splines, which are steadier on so few samples than partitioning.
 
+mod followers;
 pub(crate) mod tails;
 
 use std::collections::BTreeMap;
@@ -89,6 +90,8 @@ pub struct Modulator {
 pub struct Modulation {
     /// By their number of targets.
     pub modulators: Vec<Modulator>,
+    /// Genes that passed only by following a stronger modulator, each with that one.
+    pub followers: Vec<[u32; 2]>,
     pub candidates: usize,
     pub targets: usize,
     /// Candidates set aside because they follow the regulator.
@@ -237,8 +240,10 @@ pub async fn modulators(
             .cmp(&a.targets)
             .then(a.links[0].p.total_cmp(&b.links[0].p))
     });
+    let (modulators, followers) = followers::part(found, &genes, &ranks, regulator, &screen.tails);
     Ok(Modulation {
-        modulators: found,
+        modulators,
+        followers,
         candidates: screen.candidates.len(),
         targets: targets.len(),
         dependent,
@@ -246,6 +251,31 @@ pub async fn modulators(
         least_range,
         quality: genes.quality,
     })
+}
+
+impl Modulation {
+    /// Of some `rows` of a table, numbered as in the whole of it.
+    pub fn renumbered(mut self, rows: &[u32]) -> Self {
+        let found = self
+            .modulators
+            .iter_mut()
+            .flat_map(|Modulator { gene, links, .. }| {
+                links.iter_mut().map(|link| &mut link.target).chain([gene])
+            });
+        let listed = [
+            &mut self.dependent,
+            &mut self.narrow,
+            &mut self.quality.constant,
+            &mut self.quality.sparse,
+        ];
+        for gene in found
+            .chain(listed.into_iter().flatten())
+            .chain(self.followers.as_flattened_mut())
+        {
+            *gene = rows[*gene as usize];
+        }
+        self
+    }
 }
 
 impl Modulator {

@@ -47,11 +47,11 @@ impl Design {
         }
     }
 
-    fn gene(&self, gene: usize) -> &[f32] {
+    pub(super) fn gene(&self, gene: usize) -> &[f32] {
         row(&self.values, gene)
     }
 
-    fn size(&self) -> Size {
+    pub(super) fn size(&self) -> Size {
         Size {
             genes: self.values.nrows(),
             regulators: self.regulators,

@@ -4,7 +4,7 @@
 //! therefore share their score, and the larger part goes to the one with the better fit and the
 //! source that explains more genes: real regulators tend to have many targets.
 
-use super::Weights;
+use super::{Weight, Weights};
 use crate::inference::{Edge, Sign};
 
 /// How far a target's weights are scaled towards a common total.
@@ -12,54 +12,73 @@ const LEVELLING: f32 = 0.4;
 /// The power of a source's reach that lifts its edges when any gene may be a regulator. It fades
 /// as the list narrows, since a listed gene has no need to prove that it regulates.
 const REACH: f32 = 0.4;
+/// In a crowded table, the power of a pair's context, and the effect that it counts for by itself.
+const CONTEXT: f32 = 3.0;
+const CONTEXT_ALONE: f32 = 0.05;
 
-pub fn orient(mut weights: Vec<Weights>, regulators: usize, most: usize) -> Vec<Edge> {
+/// The best edges, each with how often it recurred.
+pub fn orient(
+    weights: &[Weights],
+    regulators: usize,
+    crowding: f32,
+    most: usize,
+) -> Vec<(Edge, f32)> {
     let power = REACH * (regulators as f32 / weights.len() as f32).powi(2);
-    let lifts: Vec<f32> = reaches(&weights, regulators)
-        .iter()
-        .map(|reach| reach.powf(power / 2.0))
-        .collect();
-    for weights in &mut weights {
-        let total: f32 = weights.iter().map(|weight| weight.1.abs()).sum();
-        for (source, weight) in weights {
-            *weight *= lifts[*source as usize] / total.powf(LEVELLING);
+    let reaches = |size: &dyn Fn(usize, &Weight) -> f32| {
+        let mut reaches = vec![0.0; regulators];
+        for (target, into) in weights.iter().enumerate() {
+            into.iter()
+                .for_each(|weight| reaches[weight.source as usize] += size(target, weight).powi(2));
         }
-    }
-    let reaches = reaches(&weights, regulators);
-    let claim = |source: u32, target: u32| {
-        let into = &weights[target as usize];
-        let found = into.binary_search_by_key(&source, |weight| weight.0);
-        found.map_or(0.0, |at| {
-            f64::from(into[at].1.abs()) * f64::from(reaches[source as usize])
-        })
+        reaches
+    };
+    let lifts: Vec<f32> = reaches(&|_, weight| weight.size)
+        .iter()
+        .map(|reach: &f32| reach.powf(power / 2.0))
+        .collect();
+    let level = |into: &Weights| {
+        into.iter()
+            .map(|weight| weight.size.abs())
+            .sum::<f32>()
+            .powf(LEVELLING)
+    };
+    let levels: Vec<f32> = weights.iter().map(level).collect();
+    let size = |target: usize, weight: &Weight| {
+        weight.size.abs() * lifts[weight.source as usize] / levels[target]
+    };
+    let reaches = reaches(&size);
+    let claim = |target: u32, weight: &Weight| {
+        f64::from(size(target as usize, weight)) * f64::from(reaches[weight.source as usize])
     };
     let mut edges = Vec::new();
-    for (target, into) in (0..).zip(&weights) {
-        for &(source, weight) in into {
-            let (forward, back) = (claim(source, target), claim(target, source));
+    for (target, into) in (0..).zip(weights) {
+        for weight in into {
+            let reverse = &weights[weight.source as usize];
+            let back = reverse
+                .binary_search_by_key(&target, |weight| weight.source)
+                .map_or(0.0, |at| claim(weight.source, &reverse[at]));
+            let forward = claim(target, weight);
             let share = if back > 0.0 {
                 forward / (forward + back)
             } else {
                 1.0
             };
-            edges.push(Edge {
-                source,
+            let effect =
+                size(target as usize, weight) * share as f32 + CONTEXT_ALONE * crowding * crowding;
+            let edge = Edge {
+                source: weight.source,
                 target,
-                score: weight.abs() * share as f32,
-                sign: Sign::of(weight),
-            });
+                score: effect * (1.0 + weight.context / 2.0).powf(CONTEXT * crowding),
+                sign: Sign::of(weight.size),
+            };
+            edges.push((edge, weight.recurrence));
         }
     }
-    edges.sort_unstable_by(Edge::best_first);
-    edges.truncate(most);
-    edges
-}
-
-/// Each regulator's sum of squared weights.
-fn reaches(weights: &[Weights], regulators: usize) -> Vec<f32> {
-    let mut reaches = vec![0.0; regulators];
-    for &(source, weight) in weights.iter().flatten() {
-        reaches[source as usize] += weight * weight;
+    let best_first = |a: &(Edge, f32), b: &(Edge, f32)| a.0.best_first(&b.0);
+    if edges.len() > most {
+        edges.select_nth_unstable_by(most, best_first);
+        edges.truncate(most);
     }
-    reaches
+    edges.sort_unstable_by(best_first);
+    edges
 }

@@ -25,6 +25,8 @@ const UNUSED: f32 = 2.0;
 const HINGE: f32 = 0.3;
 /// No fit is believed to leave less than this share of the variance.
 const LEAST_RESIDUAL: f32 = 0.02;
+/// Nor less than this over the number of samples. A few samples can be fitted exactly, where a chain would stick.
+const LEAST_FREEDOM: f32 = 3.0;
 /// The log prior of a term that must never be drawn.
 const NEVER: f32 = -1e9;
 
@@ -94,8 +96,15 @@ impl Candidates {
         }
     }
 
-    /// For each regulator, the posterior mean of the size of its effects, and of their sum.
-    pub fn sample(&self, design: &Design, target: usize, random: &mut Random) -> Vec<[f32; 2]> {
+    /// For each regulator, the posterior mean of the size of its effects and of their sum, and the
+    /// share of the sweeps that gave it one.
+    pub fn sample(
+        &self,
+        design: &Design,
+        target: usize,
+        chains: usize,
+        random: &mut Random,
+    ) -> Vec<[f32; 3]> {
         let (count, samples) = (self.log_priors.len(), design.samples() as f32);
         let mut log_priors = self.log_priors.clone();
         if let Ok(own) = self.genes.binary_search(&(target as u32)) {
@@ -107,17 +116,27 @@ impl Candidates {
         let values = ndarray::aview1(design.gene(target)).insert_axis(ndarray::Axis(0));
         let unit = Panels::mapped(values, |value| value / samples.sqrt());
         let correlations = block::<Product>((&unit, 0..1), (&self.terms, 0..count));
-        let mut fit = Fit {
+        let start = Fit {
             gram: &self.gram,
             products: correlations.into_iter().collect(),
             residual: 1.0,
         };
-        let mut effects: Vec<Option<(usize, f32)>> = vec![None; self.model.effects];
+        let (mut fit, mut effects) = (start.clone(), Vec::<Option<(usize, f32)>>::new());
+        // For each regulator, the sweeps that used it and the last of them.
+        let mut uses = vec![(0, usize::MAX); self.genes.len()];
         let mut odds = vec![f32x4::ZERO; count / 4];
         let mut sums = vec![[f32x4::ZERO; 2]; count / 4];
-        for sweep in 0..WARM_UP + SWEEPS {
+        for step in 0..chains * (WARM_UP + SWEEPS) {
+            let sweep = step % (WARM_UP + SWEEPS);
+            if sweep == 0 {
+                (fit, effects) = (start.clone(), vec![None; self.model.effects]);
+            }
             for effect in &mut effects {
-                let noise = fit.residual.max(LEAST_RESIDUAL) / samples;
+                let noise = fit
+                    .residual
+                    .max(LEAST_RESIDUAL)
+                    .max(LEAST_FREEDOM / samples)
+                    / samples;
                 if let Some((term, size)) = effect.take() {
                     fit.add(term, -size);
                 }
@@ -143,19 +162,31 @@ impl Candidates {
                         + (shrink * noise).sqrt() * normal(random) as f32;
                     fit.add(term, size);
                     *effect = Some((term, size));
+                    let (count, last) = &mut uses[term % self.genes.len()];
+                    if sweep >= WARM_UP && *last != step {
+                        (*count, *last) = (*count + 1, step);
+                    }
                 }
             }
         }
-        let mut weights = vec![[0.0; 2]; self.genes.len()];
+        let sweeps = (chains * SWEEPS) as f32;
+        let mut weights: Vec<_> = uses
+            .iter()
+            .map(|&(count, _)| [0.0, 0.0, count as f32 / sweeps])
+            .collect();
         for term in (0..count).filter(|&term| log_priors[term] > NEVER) {
-            let weight = &mut weights[term % self.genes.len()];
-            *weight = [0, 1]
-                .map(|sum| weight[sum] + sums[term / 4][sum].as_array()[term % 4] / SWEEPS as f32);
+            for (weight, sums) in weights[term % self.genes.len()]
+                .iter_mut()
+                .zip(&sums[term / 4])
+            {
+                *weight += sums.as_array()[term % 4] / sweeps;
+            }
         }
         weights
     }
 }
 
+#[derive(Clone)]
 struct Fit<'a> {
     gram: &'a Matrix,
     /// Each term's product with the residual.
