@@ -12,6 +12,10 @@ use web_sys::{Blob, HtmlAnchorElement, Response, Url};
 #[wasm_bindgen]
 extern "C" {
     fn fetch(address: &JsValue) -> js_sys::Promise;
+
+    type ClipboardItem;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(contents: &JsValue) -> Result<ClipboardItem, JsValue>;
 }
 
 /// A file that ships with the app. The build may have given it another address, or put it inside
@@ -34,6 +38,11 @@ pub async fn asset(path: &str) -> Result<Response, JsValue> {
 /// Whether the build has given the page a link with this id.
 pub fn is_linked(id: &str) -> bool {
     document().get_element_by_id(id).is_some()
+}
+
+pub fn is_webkit() -> bool {
+    js_sys::Reflect::get(&window().navigator(), &"vendor".into())
+        .is_ok_and(|vendor| vendor == "Apple Computer, Inc.")
 }
 
 pub fn blob_of(parts: &Array) -> Blob {
@@ -63,6 +72,23 @@ pub fn download(name: &str, blob: &Blob) {
 pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+/// Safari takes a picture only during the click, so it is given the promise of one.
+pub fn copy_picture(png: &js_sys::Promise) -> impl Future<Output = bool> + use<> {
+    let (clipboard, contents) = (window().navigator().clipboard(), js_sys::Object::new());
+    let item = js_sys::Reflect::set(&contents, &"image/png".into(), png)
+        .and_then(|_| ClipboardItem::new(&contents));
+    let written = item
+        .ok()
+        .filter(|_| !clipboard.is_undefined())
+        .map(|item| JsFuture::from(clipboard.write(&Array::of1(&item))));
+    async move {
+        match written {
+            Some(written) => written.await.is_ok(),
+            None => false,
+        }
+    }
 }
 
 /// A name that no other tab or project will have.

@@ -30,9 +30,7 @@ scenario("names stay text in the page, the SVG and the tables", async (app) => {
     if (drawing.querySelector("parsererror, img")) return [];
     return [...drawing.querySelectorAll("text")].map((text) => text.textContent.trim());
   }, svg);
-  // A name too long for the margin loses its middle.
-  assert.ok(texts.some((text) => /^<i.*alert\(1\)>$/.test(text)), `${texts}`);
-  for (const start of [ "=1+1", "α-tubulin", "Heat map of 3 genes", "Difference from"]) {
+  for (const start of [...NAMES, "Heat map of 3 genes", "Difference from"]) {
     assert.ok(texts.some((text) => text.startsWith(start)), `${start} in ${texts}`);
   }
   const names = records(await app.exported(map, "matrix.tsv")).map(({ gene }) => gene);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Locator } from "playwright-core";
-import { type App, records, scenarios, touch } from "./support/app.ts";
+import { type App, pin, records, scenarios, touch } from "./support/app.ts";
 import { ROOT } from "./support/site.ts";
 import { workbook } from "./support/workbook.ts";
 
@@ -147,7 +147,7 @@ scenario("a researcher goes from counts and a clinical table to figures and meth
   assert.match(await app.notices(), /Matched 79 of 79 samples/);
   await app.click("Hide");
   const clusters = records(await app.exported(map, "sample-clusters.tsv")).map(({ cluster }) => cluster === "1");
-  await app.exported(map, "Save SVG");
+  await pin(app, map);
 
   await app.click("Markers of the sample clusters");
   const volcano = await app.figure(/cluster 1 against cluster 2/);
@@ -156,7 +156,7 @@ scenario("a researcher goes from counts and a clinical table to figures and meth
   const levels = counts.get(best.gene)!.map((count, at) => Math.log2((1e6 * (count + 0.5)) / depths[at]));
   const change = mean(levels.filter((_, at) => clusters[at])) - mean(levels.filter((_, at) => !clusters[at]));
   assert.ok(Math.abs(+best.log2_fold_change / change - 1) < 0.15, `${best.log2_fold_change} against ${change}`);
-  await app.exported(volcano, "Save SVG");
+  await pin(app, volcano);
   await page.getByRole("button", { name: /higher in cluster 2$/ }).click();
   await selected(app).getByText("CDK1").waitFor();
   const markers = await selected(app).allInnerTexts();
@@ -174,14 +174,14 @@ scenario("a researcher goes from counts and a clinical table to figures and meth
   const statistics = records(await app.exported(curves, "statistics.tsv"));
   assertNear(statistics.find(({ statistic }) => statistic === "logrank_chi2")!.value, logRank(patients));
   assert.ok(logRank(patients) > 3.84, `${logRank(patients)} is not significant`);
-  await app.exported(curves, "Save SVG");
+  await pin(app, curves);
 
   await app.click("Regulators");
   const network = await app.figure(/^Network of/);
   const edges = records(await app.exported(network, "edges.tsv"));
   assert.deepEqual(edges.filter(({ regulator }) => !markers.includes(regulator)), []);
   assert.ok(edges.slice(0, 20).some(({ regulator, target }) => `${regulator} ${target}` === "CDK1 STMN1"));
-  await app.exported(network, "Save SVG");
+  await pin(app, network);
 
   await app.click("Hits to join");
   await page.getByText("Lower bound").waitFor();
@@ -194,10 +194,10 @@ scenario("a researcher goes from counts and a clinical table to figures and meth
   assert.ok(joined.length >= 5 && nodes.length > joined.length);
   assert.match((await app.exported(forest, "Save SVG")).toString(), /^<svg.*CDK1/s);
 
-  await app.click("Export");
-  await app.click("Copy for all saved figures");
+  await pin(app, forest);
+  await app.goTo("Report");
+  await app.click("Copy methods");
   const methods = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(methods, /^Expression values were read from counts\.csv.*per million.*hierarchically.*voom.*Kaplan–Meier.*regulators.*Steiner.*Heatweave [\d.]+$/);
-  // Once for each preparation: the figures', and the bare counts that voom tests.
-  assert.deepEqual(methods.match(/\w+ \w+ counts\.csv/g), ["read from counts.csv", "read from counts.csv", "annotations of counts.csv"]);
+  assert.match(methods, /^Figure 1a\. Expression values were read from counts\.csv.*per million.*hierarchically.*voom.*Kaplan–Meier.*regulators.*Steiner.*Heatweave [\d.]+$/s);
+  assert.deepEqual(methods.match(/\w+ \w+ counts\.csv \(/g), ["read from counts.csv ("]);
 }, { permissions: ["clipboard-read", "clipboard-write"] });

@@ -38,9 +38,9 @@ scenario("a time course's clusters and genes are drawn against time, with their 
   await app.click("Try a time course");
   await app.goTo("Cluster");
   await app.figure(/4,147 genes.*clustered by/);
-  await app.page.getByRole("searchbox").fill("IFIT1 IFIT3 ISG15 MX1 OAS1 CXCL10 RSAD2 IRF7");
+  await app.page.getByRole("searchbox").fill("IFIT1 IFIT3 ISG15 MX1 CXCL10 RSAD2 IRF7");
   await app.page.keyboard.press("Enter");
-  const rows = records(await app.exported(await app.figure("Mean profile of 8 selected genes, by Hours"), "selection-profile.tsv"));
+  const rows = records(await app.exported(await app.figure("Mean profile of 7 selected genes, by Hours"), "selection-profile.tsv"));
   const mean = (line: string, at: string) => Number(rows.find((row) => row.line === line && row.at === at)?.mean);
   assert.equal(rows.length, 30);
   assert.ok(mean("sx", "60") > mean("asx", "60") + 1 && Math.abs(mean("sx", "0") - mean("asx", "0")) < 0.5);
@@ -63,7 +63,7 @@ scenario("subtypes are tested, kept and learned, and new samples are put in them
   const matrix = String(await app.exported(await app.figure(/clustered by/), "matrix.tsv")).trimEnd().split("\n");
   const content = matrix.map((line, at) => (at ? [0, 1, 128].map((cell) => line.split("\t")[cell]).join(",") : "gene,new B,new T")).join("\n");
   await app.click("Classify");
-  await app.figure(/classified by subtype, (9\d|100)%/);
+  await app.figure(/classified by subtype 2, (9\d|100)%/);
   await app.open({ name: "new.csv", content }, "Open new samples");
   await app.page.getByText("new T").waitFor();
   const rows = records(await app.exported(await app.figure(/classified by subtype/), "predictions.tsv"));

@@ -102,6 +102,11 @@ set_up_r() {
     as_root_install --no-install-recommends r-bioc-edger r-bioc-deseq2 || true
 }
 
+set_up_poppler() {
+  has pdftotext || as_root_install --no-install-recommends poppler-utils || from_conda poppler poppler ||
+    fail "The tests need Poppler's pdftotext."
+}
+
 set_up_linters() {
   from_pip linters tools/linters.txt
   has shellcheck || from_conda shellcheck shellcheck || as_root_install shellcheck ||

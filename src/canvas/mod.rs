@@ -11,14 +11,14 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::{Clamped, JsCast};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-/// The most device pixels that every browser allows a canvas, in all and along a side.
-const MOST_PIXELS: f32 = 16e6;
+/// The most device pixels of a canvas, in WebKit (for iOS) and elsewhere, and along a side.
+const MOST_PIXELS: [f32; 2] = [16e6, 64e6];
 const LONGEST_SIDE: f32 = 16_384.0;
 
 /// The wanted density, or less where a canvas of that size would stay blank.
 pub fn safe_scale(width: f32, height: f32, wanted: f32) -> f32 {
     wanted
-        .min((MOST_PIXELS / (width * height)).sqrt())
+        .min((MOST_PIXELS[usize::from(!crate::browser::is_webkit())] / (width * height)).sqrt())
         .min(LONGEST_SIDE / width.max(height))
 }
 

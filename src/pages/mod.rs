@@ -7,6 +7,7 @@ mod interactome;
 mod learn;
 pub mod pathways;
 mod regulation;
+mod report;
 pub mod survival;
 
 use heatweave_views::Page;
@@ -23,6 +24,7 @@ pub fn view(page: Page) -> AnyView {
         Page::Regulation => later!(|| regulation::page()),
         Page::Pathways => later!(|| pathways::page()),
         Page::Interactome => later!(|| interactome::page()),
+        Page::Report => later!(|| report::page()),
         Page::Learn => later!(|| learn::page()),
     }
 }

@@ -76,6 +76,10 @@ impl Runner for Round<'_> {
         }
     }
 
+    fn replace_methods(&self, sentences: Vec<String>) -> Vec<String> {
+        std::mem::replace(&mut self.used.borrow_mut().methods, sentences)
+    }
+
     fn memo<T: Send + Sync + 'static>(
         &self,
         key: impl Serialize,

@@ -113,9 +113,7 @@ pub async fn open(source: &Source) -> Result<Blob, String> {
 /// The blob or, where a worker cannot read one, its bytes: that is so in WebKit, for a page on a disk.
 pub async fn for_worker(source: &Source) -> Result<JsValue, String> {
     let (blob, window) = (open(source).await?, leptos::prelude::window());
-    let is_webkit = js_sys::Reflect::get(&window.navigator(), &"vendor".into())
-        .is_ok_and(|vendor| vendor == "Apple Computer, Inc.");
-    if !is_webkit || window.location().protocol().as_deref() != Ok("file:") {
+    if !browser::is_webkit() || window.location().protocol().as_deref() != Ok("file:") {
         return Ok(blob.into());
     }
     let bytes = JsFuture::from(blob.array_buffer()).await;

@@ -3,7 +3,6 @@
 pub mod files;
 mod history;
 mod message;
-mod methods;
 mod selection;
 mod setting;
 mod undo;
@@ -21,6 +20,7 @@ use heatweave_views::{
     Page,
     differential::{DifferentialPage, DifferentialView},
     project::{Content, EXTENSION, Project},
+    style::{ColumnFile, Styles, Stylist},
 };
 use leptos::prelude::*;
 
@@ -28,7 +28,6 @@ use crate::pool::{Control, Job, Shared};
 
 pub use history::{Direction, History, Snapshot};
 pub use message::Message;
-pub use methods::Methods;
 pub(crate) use setting::field;
 pub use setting::{Setting, Value};
 
@@ -61,8 +60,9 @@ pub struct App {
     pub message: RwSignal<Option<Message>>,
     /// Notices that the user has folded away.
     pub read_notices: RwSignal<Vec<String>>,
-    /// Of the figures that have been saved from this tab.
-    pub saved_methods: RwSignal<Vec<Methods>>,
+    pub styles: Setting<Styles>,
+    /// Reads the user's own columns about networks.
+    pub own_columns: Job<ColumnFile>,
     lookup: Memo<Option<Shared<Lookup>>>,
 }
 
@@ -140,6 +140,7 @@ impl App {
             project.update(|project| project.open(data));
             opening.set(None);
         });
+        let styles = field!(project, styles);
         let app = Self {
             history,
             project,
@@ -162,7 +163,10 @@ impl App {
             lesson_changes: RwSignal::default(),
             message: RwSignal::new(None),
             read_notices: RwSignal::default(),
-            saved_methods: RwSignal::default(),
+            styles,
+            own_columns: Job::new(move || {
+                styles.with(|styles| styles.table.clone().map(ColumnFile))
+            }),
             route,
             is_dark,
             lookup: Memo::new(move |_| {
@@ -187,6 +191,17 @@ impl App {
 
     pub fn table(self) -> Option<Arc<Loaded>> {
         self.reading.outcome()
+    }
+
+    pub fn stylist(self) -> Stylist {
+        Stylist {
+            groups: self.styles.with(|styles| styles.groups.clone()),
+            dataset: self.table(),
+            own_columns: self
+                .own_columns
+                .outcome()
+                .filter(|_| self.own_columns.control.is_current()),
+        }
     }
 
     pub fn open(self, data: Data) {

@@ -269,6 +269,13 @@ pub fn Text(
     })
 }
 
+#[component]
+pub fn TextArea(label: &'static str, value: Setting<String>) -> impl IntoView {
+    labelled(label, Signal::default(), |id| {
+        view! { <textarea id=id class="prose-box" rows="3" prop:value=move || value.get() on:input:target=move |event| value.set(event.target().value())></textarea> }.into_any()
+    })
+}
+
 /// Something that the user has added, with a button that takes it away.
 #[component]
 pub fn Chosen(name: String, #[prop(into)] on_remove: Callback<()>) -> impl IntoView {

@@ -2,19 +2,28 @@
 
 use std::sync::Arc;
 
-use heatweave_figures::{Figure, Frame, Point, Scene, Tooltip};
+use heatweave_figures::{
+    Figure, Frame, Point, Scene, Tooltip,
+    style::{Editable, Styling},
+};
+use heatweave_views::{Page, Panel, report::Pin};
 use leptos::{html, prelude::*};
 use leptos_use_device_pixel_ratio::use_device_pixel_ratio;
 use leptos_use_element_size::use_element_size;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusEvent, KeyboardEvent, PointerEvent, WheelEvent};
 
-use super::{Dialog, controls::unique_id, export::Export, table::Tables};
+use super::{
+    Dialog,
+    controls::{once, unique_id},
+    export::Export,
+    table::Tables,
+};
 use crate::{
     canvas::{self, Gesture, KeyPointer, Pointers},
     loading::later,
     pool::Shown,
-    state::app,
+    state::{App, Message, app},
 };
 
 const TOOLBAR_HEIGHT: f32 = 44.0;
@@ -79,8 +88,28 @@ pub fn FigureView(
             scale,
             is_dark: is_dark.get(),
             is_export: false,
+            beside_legend: None,
         }
     });
+    let (app, page) = (app(), app().page.get_untracked());
+    let is_own = page != Page::Learn;
+    let styling: Memo<Arc<Styling>> = Memo::new(move |_| {
+        let panel = panel.panel.get().filter(|_| is_own);
+        let part = panel.map(|panel| {
+            app.stylist().part(
+                &panel,
+                app.styles.with(|styles| styles.look(page, panel.name)),
+            )
+        });
+        part.map(|part| part.styling).unwrap_or_default()
+    });
+    let (is_exporting, shows_tables, edited) = (
+        RwSignal::new(false),
+        RwSignal::new(false),
+        RwSignal::new(None::<Editable>),
+    );
+    // Only what matches the settings can be saved, and a dialog holds the panel that it opened on.
+    let is_stale = Memo::new(move |_| !panel.control.is_current());
     let drawn = StoredValue::new(None::<(Arc<dyn Figure>, Scene)>);
     let description = RwSignal::new(None::<String>);
     let tip = RwSignal::new(None::<(Point, Tooltip)>);
@@ -90,7 +119,7 @@ pub fn FigureView(
             .get()
             .filter(|_| frame.width.min(frame.height) >= 40.0);
         drawn.set_value(figure.clone().map(|figure| {
-            let mut scene = Scene::of(&*figure, frame);
+            let mut scene = Scene::styled(&*figure, frame, styling.get());
             canvas::paint(&canvas, &scene);
             (scene.rasters, scene.marks) = Default::default();
             (figure, scene)
@@ -100,16 +129,30 @@ pub fn FigureView(
         Some(())
     });
 
-    let tooltip = move |point| {
-        drawn.with_value(|drawn| {
+    let editable = move |point| {
+        let found = drawn.with_value(|drawn| drawn.as_ref()?.1.editable_at(point).cloned());
+        found.filter(|_| is_own && !is_stale.get_untracked())
+    };
+    let tooltip = move |point| match editable(point) {
+        Some(_) => Some(Tooltip {
+            text: "Click to edit".to_owned(),
+            pick: None,
+        }),
+        None => drawn.with_value(|drawn| {
             drawn
                 .as_ref()
                 .and_then(|(figure, scene)| figure.tooltip(scene, point))
-        })
+        }),
     };
     // Until it is zoomed, a figure leaves upward swipes to the page, which it may fill.
     let (is_zoomed, finger_drags) = (RwSignal::new(false), RwSignal::new(false));
     let act = move |gesture: Gesture| {
+        if let Gesture::Click { at, .. } = gesture
+            && let Some(editable) = editable(at)
+        {
+            edited.set(Some(editable));
+            return is_exporting.set(true);
+        }
         if let Gesture::Zoom { .. } | Gesture::Reset = gesture {
             is_zoomed.set(gesture != Gesture::Reset);
         }
@@ -120,7 +163,8 @@ pub fn FigureView(
                 .for_each(|pick| on_pick.run(pick));
         }
         if let Some(on_gesture) = on_gesture {
-            untrack(|| on_gesture.run((gesture, frame.get())));
+            let as_drawn = drawn.with_value(|drawn| Some(drawn.as_ref()?.1.frame));
+            untrack(|| on_gesture.run((gesture, as_drawn.unwrap_or_else(|| frame.get()))));
         }
     };
     let hover = move |point: Point| tip.set(tooltip(point).map(|tooltip| (point, tooltip)));
@@ -177,9 +221,6 @@ pub fn FigureView(
     let (keys_id, is_enlarged) = (unique_id(), RwSignal::new(false));
 
     let is_clickable = on_pick.is_some() || on_gesture.is_some();
-    let (is_exporting, shows_tables) = (RwSignal::new(false), RwSignal::new(false));
-    // Only what matches the settings can be saved, and a dialog holds the panel that it opened on.
-    let is_stale = Memo::new(move |_| !panel.control.is_current());
     let close = move |is_open: RwSignal<bool>| is_open.maybe_update(std::mem::take);
     Effect::watch(
         move || (panel.panel.get(), is_stale.get()),
@@ -257,16 +298,39 @@ pub fn FigureView(
                 })}
                 <button class="quiet enlarge" aria-label="Enlarge" title="Fill the window, or go back" aria-pressed=move || is_enlarged.get().to_string() on:click=move |_| is_enlarged.update(|is| *is = !*is)></button>
                 <button class="quiet" disabled=is_stale on:click=move |_| shows_tables.set(true)>"Table"</button>
-                <button class="quiet" disabled=is_stale on:click=move |_| is_exporting.set(true)>"Export"</button>
+                <button class="quiet" hidden=!is_own disabled=is_stale title="Add it to the report, with its settings" on:click=once(move || pin(app, panel, figure))>"Pin"</button>
+                <button class="quiet" disabled=is_stale on:click=move |_| { edited.set(None); is_exporting.set(true) }>"Export"</button>
             </div>
             <Dialog title="Export" is_open=is_exporting>
-                {later!(|panel: Shown, figure: Drawing, frame: Memo<Frame>| view! { <Export panel figure on_screen=frame.get_untracked() /> })}
+                {later!(|panel: Shown, figure: Drawing, frame: Memo<Frame>, edited: RwSignal<Option<Editable>>| view! { <Export panel figure edited on_screen=frame.get_untracked() /> })}
             </Dialog>
             <Dialog title="Tables" is_open=shows_tables>
                 {later!(|panel: Shown| panel.panel.get_untracked().map(|panel| view! { <Tables tables=panel.tables.clone() /> }))}
             </Dialog>
         </div>
     }
+}
+
+fn pin(app: App, shown: Shown, figure: Drawing) {
+    let Some((panel, figure)) = untrack(|| shown.panel.get().zip(figure.get())) else {
+        return;
+    };
+    let (mut project, page, panel) = (
+        app.project.peek(),
+        app.page.get_untracked(),
+        Panel {
+            figure,
+            ..Panel::clone(&panel)
+        },
+    );
+    let pin = Pin::new(&project, page, &panel, |source| {
+        untrack(|| shown.control.reads(source))
+    });
+    let figure = project.report.add(pin);
+    app.history.update(|history| history.replace(project));
+    app.say(Message::passing(format!(
+        "Pinned to Figure {figure} of the report."
+    )));
 }
 
 /// Beside the pointer, on the side with more room.

@@ -6,7 +6,7 @@ mod dataset;
 mod dialog;
 mod downloads;
 mod example_buttons;
-mod export;
+pub mod export;
 mod figure;
 mod file_input;
 mod gene_sets;
@@ -26,7 +26,8 @@ mod status;
 mod table;
 
 pub use controls::{
-    Choose, Chosen, CopyButton, More, Number, Pick, Slider, Text, Toggle, choices, named, once,
+    Choose, Chosen, CopyButton, More, Number, Pick, Slider, Text, TextArea, Toggle, choices, named,
+    once,
 };
 pub use dataset::DatasetPanel;
 pub use dialog::Dialog;

@@ -25,17 +25,17 @@ fn shown(cell: &Cell) -> String {
 }
 
 /// Each column's width, and whether it holds numbers, going by the first rows.
-fn measure(table: &Table) -> Vec<(f64, bool)> {
-    // Larger than the table's type, since some systems' fonts are a fifth wider than the estimate.
-    let font = Font::HEADING.sized(15.5);
+fn measure(table: &Table, sort_mark: f32) -> Vec<(f64, bool)> {
+    // The style sheet gives tables the font that figures are measured in.
+    let [heading, font] = [Font::HEADING, Font::LABEL].map(|font| font.sized(13.0));
     let mut columns: Vec<_> = table
         .header
         .iter()
-        .map(|heading| (font.width(heading), false))
+        .map(|name| (heading.width(name) + sort_mark, false))
         .collect();
-    for row in 0..table.rows.min(40) {
+    for row in 0..table.rows.min(4000 / table.header.len().max(1) + 20) {
         for ((width, is_numeric), cell) in columns.iter_mut().zip(table.row(row)) {
-            *width = width.max(font.sized(14.0).width(&shown(&cell)));
+            *width = width.max(font.width(&shown(&cell)));
             *is_numeric |= !matches!(cell, Cell::Text(_));
         }
     }
@@ -43,7 +43,7 @@ fn measure(table: &Table) -> Vec<(f64, bool)> {
         .into_iter()
         .map(|(width, is_numeric)| {
             (
-                f64::from(width.clamp(36.0, 340.0) + 18.0).ceil(),
+                f64::from(width.clamp(24.0, 560.0) + 19.0).ceil(),
                 is_numeric,
             )
         })
@@ -80,7 +80,7 @@ pub(super) fn grid(
     let scroller = NodeRef::<html::Div>::new();
     let size = use_element_size(scroller);
     let scrolled = RwSignal::new([0.0; 2]);
-    let columns = measure(&table);
+    let columns = measure(&table, if sorting.is_some() { 12.0 } else { 0.0 });
     let lefts: Vec<f64> = columns
         .iter()
         .scan(0.0, |left, (width, _)| {

@@ -2,7 +2,11 @@
 
 use heatweave_engine::{Analysis, Context, Method, Result, Stage, Visitor};
 use heatweave_learn::{Demonstration, Lesson};
-use heatweave_views::project::{ChecksumOf, Pack, Unpack};
+use heatweave_views::{
+    project::{ChecksumOf, Pack, Unpack},
+    report::Sha256,
+    style::ColumnFile,
+};
 use js_sys::Uint8Array;
 
 use crate::messages::encode;
@@ -18,6 +22,10 @@ pub async fn answer(job: &[u8], context: &Context<'_>) -> Result<Uint8Array> {
         encoded(&unpack, context).await
     } else if let Some(checksum) = ChecksumOf::decoded(job) {
         encoded(&checksum, context).await
+    } else if let Some(checksum) = Sha256::decoded(job) {
+        encoded(&checksum, context).await
+    } else if let Some(columns) = ColumnFile::decoded(job) {
+        encoded(&columns, context).await
     } else {
         let analysis = Analysis::decoded(job).expect("the page sends only what is listed");
         analysis.visit(Encoded(context)).await

@@ -151,6 +151,10 @@ export class App {
   }
 }
 
+export async function pin(app: App, figure: Locator): Promise<void> {
+  await app.page.locator(".figure", { has: figure }).getByRole("button", { name: "Pin", exact: true }).click();
+}
+
 /** Puts fingers down, and moves each in a straight line: x and y at the start, and then at the end. */
 export async function touch(app: App, ...strokes: [number, number, number, number][]): Promise<void> {
   const session = await app.page.context().newCDPSession(app.page);

@@ -10,7 +10,7 @@ import type { Locator } from "playwright-core";
 import type { App } from "./app.ts";
 
 /** `cargo test` and `cargo build -p heatweave-cli` both make it. */
-const COMMAND = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug/heatweave");
+export const COMMAND = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug/heatweave");
 
 /** WebAssembly and the processor may round a last digit differently. */
 function assertSameTable(page: string, command: string, name: string): void {
@@ -45,7 +45,8 @@ export async function assertReproduced(app: App, page: string): Promise<string[]
     const [name] = await save(app, dialog.getByRole("button", { name: "Save SVG" }));
     const title = await app.control("Title").inputValue();
     const escaped = title.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("'", "&apos;");
-    assert.ok(texts(await written(name)).includes(escaped), `${name} is not titled "${title}"`);
+    // A long title takes more than one line.
+    assert.ok(texts(await written(name)).join("").replaceAll(" ", "").startsWith(escaped.replaceAll(" ", "")), `${name} is not titled "${title}"`);
     const tables = await dialog.getByRole("button", { name: /\.tsv$/ }).all();
     assert.ok(tables.length > 0, `${name} has no table`);
     for (const table of tables) {

@@ -36,6 +36,12 @@ heatweave_settings::choice! {
     pub enum Palette {
         BlueRed("blue-red", "Blue to red", "Blue is low and red is high. Safe for colour-blind readers."),
         Viridis("viridis", "Viridis", "Dark is low and bright is high. Suits values with no natural middle, and prints in grey."),
+        PurpleOrange("purple-orange", "Orange to purple", "Like blue to red, where those colours mean something else."),
+        Magma("magma", "Magma", "Black is low and pale yellow is high."),
+        Purples("purples", "Purples", "Pale is low and dark is high."),
+        Oranges("oranges", "Oranges", "Pale is low and dark is high."),
+        Greens("greens", "Greens", "Pale is low and dark is high."),
+        Greys("greys", "Greys", "Pale is low and black is high, for printing without colour."),
         GreenRed("green-red", "Green to red", "The classic microarray colours. About one man in twelve cannot tell them apart."),
     }
 }

@@ -183,6 +183,10 @@ impl Context<'_> {
         self.methods.borrow_mut().pop().unwrap_or_default()
     }
 
+    pub fn replace_methods(&self, sentences: Vec<String>) -> Vec<String> {
+        self.methods.replace(sentences)
+    }
+
     pub fn methods(&self) -> Vec<String> {
         self.methods.borrow().clone()
     }

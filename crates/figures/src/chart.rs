@@ -6,7 +6,13 @@ use std::ops::Range;
 use heatweave_science::text::count;
 use plotters::coord::{ranged1d::Ranged, types::RangedCoordf64};
 
-use crate::{Anchor, Colour, Font, Point, Rect, Role, Scene, text::number};
+use crate::{
+    Anchor, Colour, Font, Point, Rect, Role, Scene,
+    style::{EditableKind, Styling},
+    text::{SMALLEST_TYPE, number},
+};
+
+const AXIS: Colour = Colour::MUTED;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Ticks {
@@ -27,6 +33,7 @@ pub struct Scale {
     pub ticks: Ticks,
     /// None lets a plot fit the range to its data.
     pub range: Option<Range<f64>>,
+    is_adjustable: bool,
 }
 
 impl Scale {
@@ -108,8 +115,44 @@ impl Scale {
         self.untransform(low + f64::from(fraction) * (high - low))
     }
 
+    /// With groups by the user's names.
+    pub(crate) fn renamed(mut self, styling: &Styling) -> Self {
+        if let Ticks::Named(names) = &mut self.ticks {
+            names
+                .iter_mut()
+                .for_each(|name| *name = styling.tick(&self.title, name));
+        }
+        self
+    }
+
+    fn is_named(&self) -> bool {
+        matches!(self.ticks, Ticks::Named(_))
+    }
+
+    /// Lets the user set the limits, for a figure that cuts its marks to the axes.
+    pub(crate) fn adjustable(mut self, styling: &Styling) -> Self {
+        self.is_adjustable = !self.is_named() && self.ticks != Ticks::None;
+        let limits = styling
+            .limits(&self.title)
+            .filter(|limits| self.is_adjustable && self.transform(limits[0]).is_finite());
+        self.range = limits.map(|[low, high]| low..high).or(self.range);
+        self
+    }
+
+    /// For an axis of this length, on which numbers should be about so far apart.
+    fn ticks_along(&self, length: f32, spacing: f32) -> Vec<(f64, String)> {
+        self.tick_labels(
+            length
+                / if self.is_named() {
+                    SMALLEST_TYPE
+                } else {
+                    spacing
+                },
+        )
+    }
+
     /// At most `most` ticks, with their labels.
-    fn tick_labels(&self, most: f32) -> Vec<(f64, String)> {
+    pub(crate) fn tick_labels(&self, most: f32) -> Vec<(f64, String)> {
         let [low, high] = self.limits();
         let most = (most as usize).max(3);
         let round = |low, high| RangedCoordf64::from(low..high).key_points(most);
@@ -122,15 +165,21 @@ impl Scale {
             Ticks::None => Vec::new(),
             Ticks::Linear => round(low, high),
             Ticks::Whole => whole().collect(),
-            Ticks::Logarithmic if high - low < 2.0 => {
+            Ticks::Logarithmic if high - low < 1.0 => {
                 round(self.untransform(low), self.untransform(high))
+            }
+            Ticks::Logarithmic if high - low < 2.5 => {
+                let powers = low.floor() as i32..=high as i32;
+                let values =
+                    powers.flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10_f64.powi(power)));
+                values
+                    .filter(|value| (low..=high).contains(&value.log10()))
+                    .collect()
             }
             Ticks::Logarithmic => whole().map(|power| self.untransform(power)).collect(),
             Ticks::Named(names) => {
                 let named = (0..).map(f64::from).zip(names.iter().cloned());
-                return named
-                    .step_by(names.len().div_ceil(3 * most).max(1))
-                    .collect();
+                return named.step_by(names.len().div_ceil(most).max(1)).collect();
             }
         };
         let label = |value: f64| match value {
@@ -153,6 +202,8 @@ pub struct Chart {
     pub area: Rect,
     pub x: Scale,
     pub y: Scale,
+    /// The room for the names of the x axis, if they stand upright.
+    upright_names: Option<f32>,
 }
 
 impl Chart {
@@ -165,13 +216,28 @@ impl Chart {
             bottom: outer.bottom - 18.0 - title(&x),
             ..outer
         };
-        let labels = y.tick_labels(area.height() / 36.0);
-        let widest = labels
-            .iter()
-            .map(|(_, label)| Font::MUTED.width(label))
-            .fold(0.0, f32::max);
-        area.left += title(&y) + widest.min(0.45 * outer.width()) + 8.0;
-        Self { area, x, y }
+        let widest = |ticks: &[(f64, String)]| Font::LABEL.widest(ticks.iter().map(|tick| &tick.1));
+        area.left +=
+            title(&y) + widest(&y.ticks_along(area.height(), 36.0)).min(0.5 * outer.width()) + 8.0;
+        let names = x.ticks_along(area.width(), 48.0);
+        let are_crowded =
+            x.is_named() && widest(&names) > 1.15 * (area.width() / names.len() as f32 - 4.0);
+        let upright_names = are_crowded.then(|| widest(&names).min(0.35 * outer.height()));
+        area.bottom -= upright_names.map_or(0.0, |room| (room - 9.0).max(0.0));
+        Self {
+            area,
+            x,
+            y,
+            upright_names,
+        }
+    }
+
+    /// Makes the axes with the user's names for groups, and draws them.
+    pub fn drawn(scene: &mut Scene, outer: Rect, x: Scale, y: Scale) -> Self {
+        let [x, y] = [x, y].map(|scale| scale.renamed(&scene.styling));
+        let chart = Self::new(outer, x, y);
+        chart.draw(scene, outer);
+        chart
     }
 
     pub fn at(&self, [x, y]: [f64; 2]) -> Point {
@@ -196,69 +262,96 @@ impl Chart {
 
     /// The ticks of the x axis, with their labels.
     pub fn x_ticks(&self) -> Vec<(f64, String)> {
-        self.x.tick_labels(
-            self.area.width()
-                / if self.x.ticks == Ticks::Whole {
-                    26.0
-                } else {
-                    48.0
-                },
-        )
+        let spacing = if self.x.ticks == Ticks::Whole {
+            26.0
+        } else {
+            48.0
+        };
+        self.x.ticks_along(self.area.width(), spacing)
     }
 
     /// Draws the grid and the axes into the area that [`Chart::new`] was given.
     pub fn draw(&self, scene: &mut Scene, outer: Rect) {
         let (area, first) = (self.area, scene.marks.len());
+        self.draw_y_ticks(scene, outer);
+        self.draw_x_ticks(scene);
+        let [left, right] = [area.left, area.right].map(|x| [x, area.bottom]);
+        let top = (self.y.ticks != Ticks::None).then_some([area.left, area.top]);
+        scene.path(top.into_iter().chain([left, right]), AXIS.stroke(1.0));
         let [middle_x, middle_y] = area.centre();
-        let title = Font::LABEL.anchored(Anchor::Middle);
-        for (value, label) in self.y.tick_labels(area.height() / 36.0) {
-            let [_, y] = self.at([0.0, value]);
-            scene.path([[area.left, y], [area.right, y]], Colour::GRID.stroke(1.0));
-            let label = Font::MUTED.fit(&label, 0.45 * outer.width());
+        let font = Font::LABEL.anchored(Anchor::Middle);
+        let across = (font, middle_x, [outer.left, outer.right]);
+        let down = (font.upright(), middle_y, [outer.top, area.bottom + 8.0]);
+        for (scale, (font, middle, [low, high])) in [(&self.x, across), (&self.y, down)] {
+            // A long title slides off the axis's middle, and shrinks, before it is cut short.
+            let (title, own) = (scene.styling.wording(&scale.title), scene.marks.len());
+            let font = font.shrunk(font.width(&title), high - low);
+            let text = font.fit(&title, high - low);
+            let half = font.width(&text) / 2.0;
+            let along = middle.min(high - half).max(low + half);
             scene.text(
-                label,
-                [area.left - 6.0, y],
-                Font::MUTED.anchored(Anchor::End),
+                text,
+                if font.is_upright {
+                    [outer.left + 6.0, along]
+                } else {
+                    [along, outer.bottom - 6.0]
+                },
+                font,
+            );
+            let limits = scale.range.clone().filter(|_| scale.is_adjustable);
+            scene.editable(
+                &scale.title,
+                EditableKind::Axis(limits.map(|range| [range.start, range.end])),
+                own,
             );
         }
-        let tick_labels = self.x_ticks();
-        let room = (area.width() / tick_labels.len() as f32 - 4.0).max(28.0);
+        scene.roles.push((Role::Axes, first..scene.marks.len()));
+    }
+
+    fn draw_y_ticks(&self, scene: &mut Scene, outer: Rect) {
+        let (area, ticks) = (self.area, self.y.ticks_along(self.area.height(), 36.0));
+        let title = if self.y.title.is_empty() { 0.0 } else { 18.0 };
+        let room = [
+            area.left - outer.left - title - 7.0,
+            area.height() / ticks.len() as f32,
+        ];
+        for (value, label) in ticks {
+            let [_, y] = self.at([0.0, value]);
+            scene.path([[area.left, y], [area.right, y]], Colour::GRID.stroke(0.75));
+            scene.path([[area.left - 3.0, y], [area.left, y]], AXIS.stroke(1.0));
+            scene.row_name(&label, [area.left - 6.0, y], room, Font::MUTED);
+        }
+    }
+
+    fn draw_x_ticks(&self, scene: &mut Scene) {
+        let (area, ticks) = (self.area, self.x_ticks());
+        let pitch = area.width() / ticks.len() as f32;
+        let font = match self.x.is_named() {
+            true => Font::MUTED.shrunk(
+                Font::MUTED.widest(ticks.iter().map(|tick| &tick.1)),
+                pitch - 4.0,
+            ),
+            false => Font::MUTED,
+        };
         let mut free_from = f32::MIN;
-        for (value, label) in tick_labels {
-            let [x, _] = self.at([value, 0.0]);
-            scene.path(
-                [[x, area.bottom], [x, area.bottom + 4.0]],
-                Colour::MUTED.stroke(1.0),
-            );
-            let label = if matches!(self.x.ticks, Ticks::Named(_)) {
-                Font::MUTED.fit(&label, room)
-            } else {
-                label.as_str().into()
-            };
-            let half = Font::MUTED.width(&label) / 2.0;
-            if x - half >= free_from {
+        for (value, label) in ticks {
+            let ([x, _], half) = (self.at([value, 0.0]), font.width(&label) / 2.0);
+            scene.path([[x, area.bottom], [x, area.bottom + 3.0]], AXIS.stroke(1.0));
+            if let Some(room) = self.upright_names {
+                scene.row_name(
+                    &label,
+                    [x, area.bottom + 6.0],
+                    [room + 1.0, pitch],
+                    Font::MUTED.upright(),
+                );
+            } else if x - half >= free_from {
                 free_from = x + half + 3.0;
                 scene.text(
                     label,
-                    [x, area.bottom + 13.0],
-                    Font::MUTED.anchored(Anchor::Middle),
+                    [x, area.bottom + 12.0],
+                    font.anchored(Anchor::Middle),
                 );
             }
         }
-        scene.path(
-            [[area.left, area.bottom], [area.right, area.bottom]],
-            Colour::MUTED.stroke(1.0),
-        );
-        // A long title slides off the axis's middle before it is cut short.
-        let centred = |text: &str, middle: f32, [low, high]: [f32; 2]| {
-            let text = title.fit(text, high - low).into_owned();
-            let half = title.width(&text) / 2.0;
-            (text, middle.min(high - half).max(low + half))
-        };
-        let (text, x) = centred(&self.x.title, middle_x, [outer.left, outer.right]);
-        scene.text(text, [x, outer.bottom - 6.0], title);
-        let (text, y) = centred(&self.y.title, middle_y, [outer.top, area.bottom + 18.0]);
-        scene.text(text, [outer.left + 6.0, y], title.upright());
-        scene.roles.push((Role::Axes, first..scene.marks.len()));
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{
     Colour,
     chart::{Scale, Ticks},
-    legend::{Key, Symbol},
+    legend::{self, Key, Symbol},
     plot::{Series, Style},
 };
 
@@ -47,14 +47,10 @@ impl Course {
     }
 
     pub fn keys(&self) -> Vec<Key> {
-        let keys = self.by.iter().flat_map(|by| {
-            let levels = by.levels.iter().enumerate();
-            [Key::Heading(by.name.clone())].into_iter().chain(
-                levels.map(|(at, level)| {
-                    Key::Symbol(Symbol::Disc, Colour::series(at), level.clone())
-                }),
-            )
-        });
+        let keys = self
+            .by
+            .iter()
+            .flat_map(|by| legend::of_levels(&by.name, &by.levels, Symbol::Disc));
         keys.collect()
     }
 
@@ -103,10 +99,9 @@ impl Course {
     ) -> Vec<Series> {
         let mut series = Vec::new();
         for (line, means) in self.averaged(values).iter().enumerate() {
-            let colour = self
-                .by
-                .as_ref()
-                .map_or(lone_colour, |_| Colour::series(line));
+            let colour = self.by.as_ref().map_or(lone_colour, |by| {
+                Colour::of_group(&by.name, &by.levels[line], line)
+            });
             let samples = means
                 .iter()
                 .flat_map(|at| at.samples.iter().map(|&sample| (at.place, sample)))

@@ -43,8 +43,7 @@ impl Figure for Boxes {
             .iter()
             .flat_map(|(_, sample)| [1, 5].map(|at| f64::from(sample.quantiles[at])));
         let across = across.range(first - 0.5..first + samples.len() as f64 - 0.5);
-        let chart = Chart::new(outer, across, Scale::new("Value").fitted(whiskers));
-        chart.draw(scene, outer);
+        let chart = Chart::drawn(scene, outer, across, Scale::new("Value").fitted(whiskers));
 
         let together = (NARROWEST / pitch).ceil().clamp(1.0, 1e9) as usize;
         for (group, start) in samples.chunks(together).zip((0..).step_by(together)) {

@@ -58,6 +58,25 @@ impl Rect {
         }
     }
 
+    pub fn moved(self, [x, y]: Point) -> Self {
+        Self::new([self.left + x, self.top + y], [self.width(), self.height()])
+    }
+
+    /// The least rectangle that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self::between(
+            [self.left.min(other.left), self.top.min(other.top)],
+            [self.right.max(other.right), self.bottom.max(other.bottom)],
+        )
+    }
+
+    pub fn nearest(self, [x, y]: Point) -> Point {
+        [
+            x.max(self.left).min(self.right),
+            y.max(self.top).min(self.bottom),
+        ]
+    }
+
     pub fn contains(self, [x, y]: Point) -> bool {
         (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
     }

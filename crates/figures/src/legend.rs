@@ -1,12 +1,22 @@
-//! Legends: entries that flow along the bottom of a figure and wrap.
+//! Legends: entries that flow along one side of a figure.
 
 use heatweave_engine::cluster::Labelling;
 
-use crate::{Anchor, Colour, Font, Point, Rect, Role, Scene, colour::Ramp, text::number};
+use crate::{
+    Anchor, Colour, Font, Frame, Point, Rect, Role, Scene,
+    chart::Scale,
+    colour::{CLUSTER, GroupId, Meaning, Ramp},
+    style::{EditableKind, LegendPlace, Styling},
+    text::number,
+};
 
-const LINE_HEIGHT: f32 = 18.0;
-const RAMP_WIDTH: f32 = 84.0;
-const LONGEST_LABEL: f32 = 240.0;
+const LINE_HEIGHT: f32 = 16.0;
+/// Under a colour bar, for its ticks.
+const TICKS_HEIGHT: f32 = 11.0;
+const RAMP_WIDTH: f32 = 96.0;
+/// On each side of a colour bar, for a tick's label at its very end.
+const OVERHANG: f32 = 10.0;
+const GAP: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Symbol {
@@ -54,109 +64,269 @@ pub enum Key {
     /// Names the entries that follow, and starts a new line if they would not fit on this one.
     Heading(String),
     Symbol(Symbol, Colour, String),
+    /// A grey dot of this radius, in a key to sizes.
+    Dot(f32, String),
+    /// Follows the heading that names its quantity.
     Ramp(Ramp),
 }
 
 impl Key {
-    fn limits(ramp: &Ramp) -> [String; 2] {
-        [ramp.low, ramp.high].map(|limit| number(limit.into(), 3))
+    pub fn missing(symbol: Symbol) -> Self {
+        Self::Symbol(symbol, Colour::MISSING, "missing".to_owned())
     }
 
     fn width(&self) -> f32 {
         match self {
-            Self::Heading(text) => Font::HEADING.width(text).min(LONGEST_LABEL) + 8.0,
-            Self::Symbol(_, _, text) => Font::LABEL.width(text).min(LONGEST_LABEL) + 25.0,
-            Self::Ramp(ramp) => Font::MUTED.width(&Self::limits(ramp).concat()) + RAMP_WIDTH + 20.0,
+            Self::Heading(text) if text.is_empty() => 0.0,
+            Self::Heading(text) => Font::HEADING.width(text) + 8.0,
+            Self::Symbol(_, _, text) => Font::LABEL.width(text) + 24.0,
+            Self::Dot(radius, text) => Font::LABEL.width(text) + 2.0 * radius + 12.0,
+            Self::Ramp(_) => RAMP_WIDTH + 2.0 * OVERHANG + 6.0,
         }
+    }
+
+    fn height(&self) -> f32 {
+        LINE_HEIGHT
+            + if let Self::Ramp(_) = self {
+                TICKS_HEIGHT
+            } else {
+                0.0
+            }
     }
 
     fn draw(&self, scene: &mut Scene, [x, y]: Point, right: f32) {
-        match self {
-            Self::Heading(text) => scene.text(
-                Font::HEADING.fit(text, LONGEST_LABEL.min(right - x)),
-                [x, y],
-                Font::HEADING,
-            ),
+        let (text, indent, font) = match self {
+            Self::Heading(text) => (text, 0.0, Font::HEADING),
             Self::Symbol(symbol, colour, text) => {
                 symbol.draw(scene, [x + 5.0, y], 5.0, *colour);
-                scene.text(
-                    Font::LABEL.fit(text, LONGEST_LABEL.min(right - x - 15.0)),
-                    [x + 15.0, y],
-                    Font::LABEL,
-                );
+                (text, 14.0, Font::LABEL)
             }
-            Self::Ramp(ramp) => {
-                let [low, high] = Self::limits(ramp);
-                let left = x + Font::MUTED.width(&low) + 5.0;
-                scene.text(low, [left - 5.0, y], Font::MUTED.anchored(Anchor::End));
-                // Each band runs on under the next, so that no seam shows between them.
-                for start in (0..RAMP_WIDTH as u8).step_by(2).map(f32::from) {
-                    let band = Rect::between(
-                        [left + start, y - 5.0],
-                        [left + RAMP_WIDTH.min(start + 4.0), y + 5.0],
-                    );
-                    scene.rect(band, Colour::on(ramp.palette, (start + 1.0) / RAMP_WIDTH));
-                }
-                scene.text(high, [left + RAMP_WIDTH + 5.0, y], Font::MUTED);
+            Self::Dot(radius, text) => {
+                scene.disc([x + radius, y], *radius, Colour::MUTED);
+                (text, 2.0 * radius + 3.0, Font::LABEL)
             }
-        }
+            Self::Ramp(ramp) => return colour_bar(scene, ramp, [x + OVERHANG, y]),
+        };
+        let room = right - x - indent;
+        let font = font.shrunk(font.width(text), room);
+        scene.text(font.fit_ends(text, room), [x + indent, y], font);
     }
 }
 
-/// Each item's colour by its group, from the series colour `first` on, and the legend for that.
-pub fn of_groups(groups: &Labelling, symbol: Symbol, first: usize) -> (Vec<Colour>, Vec<Key>) {
-    let colour = |level: usize| Colour::series(first + level);
+fn colour_bar(scene: &mut Scene, ramp: &Ramp, [left, y]: Point) {
+    // Each band runs on under the next, so that no seam shows between them.
+    for start in (0..RAMP_WIDTH as u8).step_by(2).map(f32::from) {
+        let band = Rect::between(
+            [left + start, y - 5.0],
+            [left + RAMP_WIDTH.min(start + 4.0), y + 4.0],
+        );
+        let mut colour = Colour::on(ramp.palette, (start + 1.0) / RAMP_WIDTH);
+        colour.meaning = Meaning::Styled;
+        scene.rect(band, colour);
+    }
+    let ends = [ramp.low, ramp.high].map(f64::from);
+    let font = Font::LABEL.sized(10.0).anchored(Anchor::Middle);
+    let fits = |ticks: &Vec<(f64, String)>| {
+        let room = |pair: &[(f64, String)]| {
+            RAMP_WIDTH * ((pair[1].0 - pair[0].0) / (ends[1] - ends[0])) as f32
+        };
+        ticks.len() > 1
+            && ticks
+                .windows(2)
+                .all(|pair| room(pair) > font.widest([&pair[0].1, &pair[1].1]) + 3.0)
+    };
+    let round =
+        [6.0, 4.0, 3.0].map(|most| Scale::new("").range(ends[0]..ends[1]).tick_labels(most));
+    let ticks = round.into_iter().filter(|_| ends[0] < ends[1]).find(fits);
+    let mut ticks = ticks.unwrap_or_else(|| ends.map(|end| (end, number(end, 2))).into());
+    ticks.retain(|tick| tick.0.is_finite());
+    ticks.dedup();
+    for (value, label) in ticks {
+        let x = left + RAMP_WIDTH * ramp.share(value as f32).clamp(0.0, 1.0);
+        scene.path([[x, y + 4.0], [x, y + 7.0]], Colour::INK.stroke(0.75));
+        let inwards = (font.width(&label) / 2.0 - OVERHANG).clamp(0.0, RAMP_WIDTH / 2.0);
+        scene.text(
+            label,
+            [
+                x.clamp(left + inwards, left + RAMP_WIDTH - inwards),
+                y + 13.0,
+            ],
+            font,
+        );
+    }
+}
+
+/// The heading and the entries for an annotation's levels.
+pub fn of_levels(annotation: &str, levels: &[String], symbol: Symbol) -> Vec<Key> {
+    let levels = levels.iter().enumerate().take(2 * Colour::IN_SERIES);
+    let keys = levels.map(|(at, level)| {
+        Key::Symbol(
+            symbol,
+            Colour::of_group(annotation, level, at),
+            level.clone(),
+        )
+    });
+    [Key::Heading(annotation.to_owned())]
+        .into_iter()
+        .chain(keys)
+        .collect()
+}
+
+/// Each item's colour by its group, and the legend for that.
+pub fn of_groups(groups: &Labelling, symbol: Symbol) -> (Vec<Colour>, Vec<Key>) {
+    let levels = groups.levels.iter().enumerate();
+    let own = Vec::from_iter(levels.map(|(at, level)| Colour::of_group(&groups.title, level, at)));
     let colours = groups
         .labels
         .iter()
-        .map(|label| label.map_or(Colour::MISSING, |label| colour(label as usize)));
-    let levels = groups.levels.iter().enumerate().take(Colour::IN_SERIES);
-    let keys = levels.map(|(at, level)| Key::Symbol(symbol, colour(at), level.clone()));
-    (
-        colours.collect(),
-        [Key::Heading(groups.title.clone())]
-            .into_iter()
-            .chain(keys)
-            .collect(),
-    )
+        .map(|label| label.map_or(Colour::MISSING, |label| own[label as usize]));
+    let mut keys = of_levels(&groups.title, &groups.levels, symbol);
+    keys.extend(groups.labels.contains(&None).then(|| Key::missing(symbol)));
+    (colours.collect(), keys)
 }
 
-/// Where each key starts, from the legend's top left corner.
-fn flow(keys: &[Key], width: f32) -> Vec<Point> {
-    let [mut x, mut y] = [0.0, LINE_HEIGHT / 2.0];
-    let mut starts = Vec::new();
+/// Where each key starts in lines of some width, and the height of all.
+fn flow(keys: &[Key], width: f32, is_column: bool) -> (Vec<Point>, f32) {
+    let (mut x, mut top, mut line, mut starts) = (0.0, 0.0, 0.0_f32, Vec::new());
     for group in keys.chunk_by(|_, next| !matches!(next, Key::Heading(_))) {
         let mut needed: f32 = group.iter().map(Key::width).sum();
+        top += if is_column && x > 0.0 { GAP } else { 0.0 };
         for key in group {
-            if x > 0.0 && x + needed.max(key.width()) > width + 10.0 {
-                [x, y] = [0.0, y + LINE_HEIGHT];
+            if x > 0.0 && (is_column || x + needed.max(key.width()) > width + 8.0) {
+                (x, top, line) = (0.0, top + line, 0.0);
             }
-            starts.push([x, y]);
-            x += key.width();
-            needed = 0.0;
+            starts.push([x, top + LINE_HEIGHT / 2.0]);
+            (x, line, needed) = (x + key.width(), line.max(key.height()), 0.0);
         }
         x += 10.0;
     }
-    starts
+    (starts, top + line)
 }
 
-/// What is left of an area above its legend.
-pub fn above(keys: &[Key], area: Rect) -> Rect {
-    let height = flow(keys, area.width())
-        .last()
-        .map_or(0.0, |[_, y]| y + LINE_HEIGHT / 2.0 + 6.0);
-    Rect {
-        bottom: area.bottom - height,
-        ..area
-    }
+/// Where each key starts, and what is left of the area. A column too long for the area goes below.
+fn arrange(keys: &[Key], area: Rect, place: LegendPlace) -> (Vec<Point>, Rect) {
+    let (column, length) = flow(keys, 0.0, true);
+    let (lines, height) = flow(keys, area.width(), false);
+    let (starts, corner, rest) = match place {
+        _ if keys.is_empty() => return (Vec::new(), area),
+        LegendPlace::Hidden => return (Vec::new(), area),
+        LegendPlace::Right if length <= area.height() => {
+            let width = keys.iter().map(Key::width).fold(0.0, f32::max) - GAP;
+            let left = area.right - width.min(0.4 * area.width());
+            (
+                column,
+                [left, area.centre()[1] - length / 2.0],
+                Rect {
+                    right: left - 2.0 * GAP,
+                    ..area
+                },
+            )
+        }
+        LegendPlace::Top => (
+            lines,
+            [area.left, area.top],
+            Rect {
+                top: area.top + height + GAP,
+                ..area
+            },
+        ),
+        _ => (
+            lines,
+            [area.left, area.bottom - height],
+            Rect {
+                bottom: area.bottom - height - GAP,
+                ..area
+            },
+        ),
+    };
+    (
+        starts
+            .iter()
+            .map(|[x, y]| [corner[0] + x, corner[1] + y])
+            .collect(),
+        rest,
+    )
 }
 
-/// Draws a legend at the bottom of an area, and returns what is left above it.
+/// What is left of an area beside its legend: as it was drawn in that frame, or else as it usually is.
+pub fn beside(keys: &[Key], area: Rect, frame: Frame) -> Rect {
+    frame
+        .beside_legend
+        .unwrap_or_else(|| arrange(keys, area, LegendPlace::Bottom).1)
+}
+
+/// Each key as the user wants it, with its text as it was and what can be changed about it.
+fn styled(keys: &[Key], styling: &Styling) -> (Vec<Key>, Vec<(String, EditableKind)>) {
+    let mut heading = "";
+    let style = |at: usize| match &keys[at] {
+        Key::Heading(text) => {
+            heading = text;
+            let kind = match keys.get(at + 1) {
+                Some(Key::Ramp(ramp)) => EditableKind::ColourBar(*ramp),
+                _ => EditableKind::Text,
+            };
+            (Key::Heading(styling.wording(text)), (text.clone(), kind))
+        }
+        Key::Ramp(ramp) => (
+            Key::Ramp(styling.ramp(heading, *ramp)),
+            (heading.to_owned(), EditableKind::ColourBar(*ramp)),
+        ),
+        Key::Dot(..) => (keys[at].clone(), (String::new(), EditableKind::Text)),
+        Key::Symbol(symbol, colour, text) => {
+            let annotation = [heading, CLUSTER].into_iter().find(|annotation| {
+                colour.meaning == Meaning::Group(GroupId::new(annotation, text))
+            });
+            let kind = match (annotation, colour.meaning) {
+                (Some(annotation), Meaning::Group(id)) => EditableKind::Group(
+                    annotation.to_owned(),
+                    styling.group_colour(id).unwrap_or(*colour),
+                ),
+                _ => EditableKind::Entry(*colour),
+            };
+            (
+                Key::Symbol(*symbol, *colour, styling.entry(*colour, text)),
+                (text.clone(), kind),
+            )
+        }
+    };
+    (0..keys.len()).map(style).unzip()
+}
+
+/// Makes room for a legend, as [`draw`] does, for a figure that draws it last.
+pub fn reserve(scene: &mut Scene, keys: &[Key], area: Rect) -> Rect {
+    let rest = arrange(
+        &styled(keys, &scene.styling).0,
+        area,
+        scene.styling.look.legend,
+    )
+    .1;
+    scene.frame.beside_legend = Some(rest);
+    rest
+}
+
+/// Draws a legend at one side of an area, and returns what is left.
 pub fn draw(scene: &mut Scene, keys: &[Key], area: Rect) -> Rect {
-    let (rest, first) = (above(keys, area), scene.marks.len());
-    for (key, [x, y]) in keys.iter().zip(flow(keys, area.width())) {
-        key.draw(scene, [area.left + x, rest.bottom + 6.0 + y], area.right);
+    let (styling, first) = (scene.styling.clone(), scene.marks.len());
+    let (keys, editables) = styled(keys, &styling);
+    let (starts, rest) = arrange(&keys, area, styling.look.legend);
+    for (at, (key, (text, kind))) in keys.iter().zip(editables).enumerate() {
+        match (key, &kind) {
+            (Key::Ramp(new), EditableKind::ColourBar(old)) if new != old => {
+                scene.ramps.push((old.id(), *new))
+            }
+            (_, EditableKind::Entry(old)) => scene
+                .recoloured
+                .extend(styling.entry_colour(&text).map(|new| (*old, new))),
+            _ => {}
+        }
+        let own = scene.marks.len();
+        starts
+            .get(at)
+            .into_iter()
+            .for_each(|&start| key.draw(scene, start, area.right));
+        scene.editable(&text, kind, own);
     }
     scene.roles.push((Role::Legend, first..scene.marks.len()));
+    scene.frame.beside_legend = Some(rest);
     rest
 }

@@ -1,6 +1,6 @@
 //! Heatweave's figures: data to marks, drawn over any plotters backend.
 //!
-//! A [`Figure`] lays marks on a [`Scene`]. The page, the SVG and the PNG all render that one scene.
+//! A [`Figure`] lays marks on a [`Scene`]. The page, the SVG, the PDF and the PNG all render that one scene.
 
 pub mod chart;
 pub mod cluster;
@@ -11,14 +11,18 @@ pub mod distributions;
 pub mod geometry;
 pub mod heat_map;
 pub mod interactome;
+mod labels;
 pub mod legend;
 pub mod network;
 mod panels;
 pub mod pathways;
+pub mod pdf;
 pub mod plot;
 pub mod regulation;
 pub mod render;
 mod scene;
+pub mod sheet;
+pub mod style;
 pub mod survival;
 mod text;
 
@@ -26,5 +30,5 @@ pub use colour::Colour;
 pub use course::Course;
 pub use geometry::{Point, Rect};
 pub use panels::Panels;
-pub use scene::{Figure, Frame, Mark, Raster, Role, Scene, Stroke, Tooltip};
-pub use text::{Anchor, Font};
+pub use scene::{Figure, Frame, Mark, Pose, Raster, Role, Scene, Stroke, Tooltip};
+pub use text::{Anchor, Font, printable};

@@ -4,6 +4,7 @@ use crate::{
     Figure, Font, Rect, Scene,
     legend::{self, Key},
     plot::Plot,
+    style::EditableKind,
 };
 
 /// Several plots in one figure, each under its title.
@@ -17,11 +18,14 @@ pub struct Panels {
 /// Writes a title at the top of a cell of a [`grid`], and returns the room under it.
 pub fn title(scene: &mut Scene, cell: Rect, title: &str) -> Rect {
     let cell = cell.inset(8.0);
+    let (text, first) = (scene.styling.wording(title), scene.marks.len());
+    let font = Font::HEADING.shrunk(Font::HEADING.width(&text), cell.width());
     scene.text(
-        Font::HEADING.fit(title, cell.width()),
+        font.fit(&text, cell.width()),
         [cell.left, cell.top + 5.0],
-        Font::HEADING,
+        font,
     );
+    scene.editable(title, EditableKind::Text, first);
     Rect {
         top: cell.top + 16.0,
         ..cell

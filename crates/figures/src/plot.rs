@@ -3,8 +3,9 @@
 use heatweave_science::text::significant;
 
 use crate::{
-    Anchor, Colour, Figure, Font, Frame, Point, Rect, Scene,
+    Colour, Figure, Font, Frame, Point, Rect, Scene,
     chart::{Chart, Scale},
+    labels::{Label, Room, Taken},
     legend::{self, Key, Symbol},
 };
 
@@ -120,20 +121,51 @@ impl Series {
         Some(Key::Symbol(symbol, self.colour, self.legend.clone()?))
     }
 
+    /// Of its named points that are in view.
+    fn labels<'a>(&'a self, chart: &Chart, radius: f32) -> impl Iterator<Item = Label<'a>> {
+        let colour = if self.style == Style::Labels {
+            self.colour
+        } else {
+            Colour::INK
+        };
+        let labels = self
+            .names
+            .iter()
+            .zip(&self.points)
+            .map(move |(name, &point)| Label {
+                text: name.lines().next().unwrap_or_default(),
+                at: chart.at(point),
+                radius,
+                font: Font::LABEL.coloured(colour),
+                may_stand_off: true,
+            });
+        labels.filter(|label| chart.area.inset(-0.5).contains(label.at))
+    }
+
     fn draw(&self, scene: &mut Scene, chart: &Chart) {
         let area = chart.area;
-        let inside = |[x, y]: Point| {
-            [
-                x.max(area.left).min(area.right),
-                y.max(area.top).min(area.bottom),
-            ]
-        };
+        let inside = |point: Point| area.nearest(point);
         let placed: Vec<Point> = self.points.iter().map(|&point| chart.at(point)).collect();
-        let mut written: Vec<Rect> = Vec::new();
+
         match self.style {
             Style::Line(width) => {
                 for run in placed.split(|point| !point.iter().all(|value| value.is_finite())) {
-                    scene.path(run.iter().copied().map(inside), self.colour.stroke(width));
+                    let mut pieces: Vec<Vec<Point>> = Vec::new();
+                    for [from, to] in run
+                        .windows(2)
+                        .filter_map(|pair| area.inset(-0.5).clip([pair[0], pair[1]]))
+                    {
+                        match pieces
+                            .last_mut()
+                            .filter(|piece| piece.last() == Some(&from))
+                        {
+                            Some(piece) => piece.push(to),
+                            None => pieces.push(vec![from, to]),
+                        }
+                    }
+                    pieces
+                        .into_iter()
+                        .for_each(|piece| scene.path(piece, self.colour.stroke(width)));
                 }
             }
             Style::Dashed => {
@@ -145,6 +177,7 @@ impl Series {
                 }
             }
             Style::Area => scene.polygon(placed.iter().copied().map(inside), self.colour),
+            Style::Labels => return,
             _ => {}
         }
         for (index, (&values, &[x, y])) in self.points.iter().zip(&placed).enumerate() {
@@ -164,28 +197,6 @@ impl Series {
                 }
                 _ if !area.inset(-0.5).contains([x, y]) => continue,
                 Style::Points(symbol, radius) => symbol.draw(scene, [x, y], radius, colour),
-                Style::Labels => {
-                    let name = self.names.get(index).map_or("", String::as_str);
-                    let width = Font::LABEL.width(name);
-                    let (anchor, start) = if x + 7.0 + width > area.right {
-                        (Anchor::End, x - 7.0)
-                    } else {
-                        (Anchor::Start, x + 7.0)
-                    };
-                    let place = Rect::between(
-                        [start, y - 6.0],
-                        [start + width.copysign(start - x), y + 6.0],
-                    );
-                    if !written.iter().any(|other| other.overlaps(place)) {
-                        written.push(place);
-                        scene.text(
-                            name,
-                            [start, y],
-                            Font::LABEL.coloured(colour).anchored(anchor),
-                        );
-                    }
-                    continue;
-                }
                 _ => {}
             }
             if let Some(name) = self.names.get(index) {
@@ -250,7 +261,7 @@ impl Plot {
     /// The axes as they lie in a frame, to turn a pointer's place into values.
     pub fn chart(&self, frame: Frame) -> Chart {
         Chart::new(
-            legend::above(&self.keys, frame.area().inset(MARGIN)),
+            legend::beside(&self.keys, frame.area().inset(MARGIN), frame),
             self.x.clone(),
             self.y.clone(),
         )
@@ -259,12 +270,59 @@ impl Plot {
     /// Draws into part of a scene, for figures made of several panels.
     pub fn draw_in(&self, scene: &mut Scene, area: Rect) -> Chart {
         let outer = legend::draw(scene, &self.keys, area);
-        let chart = Chart::new(outer, self.x.clone(), self.y.clone());
-        chart.draw(scene, outer);
+        let [x, y] = [&self.x, &self.y].map(|scale| scale.clone().adjustable(&scene.styling));
+        let chart = Chart::drawn(scene, outer, x, y);
+        let first = scene.marks.len();
         self.series
             .iter()
             .for_each(|series| series.draw(scene, &chart));
+        self.label(scene, &chart, first);
         chart
+    }
+
+    /// Names the points that the user wants, and then the plot's own choice, clear of the marks since `first`.
+    fn label(&self, scene: &mut Scene, chart: &Chart, first: usize) {
+        let radius = |series: &Series| match series.style {
+            Style::Points(_, radius) => Some(1.2 * radius),
+            _ => None,
+        };
+        let clouds = || {
+            self.series
+                .iter()
+                .filter(|series| radius(series).is_some() && !series.names.is_empty())
+        };
+        let own = || {
+            self.series
+                .iter()
+                .filter(|series| series.style == Style::Labels)
+        };
+        let radius = self.series.iter().filter_map(radius).fold(2.0, f32::max);
+        let labels = |series| Series::labels(series, chart, radius);
+        let (is_wanted, look) = (scene.styling.wanted_labels(), &scene.styling.look);
+        let wanted = clouds()
+            .filter(|_| !look.labelled.is_empty())
+            .flat_map(labels)
+            .filter(|label| is_wanted(label.text));
+        let most = look
+            .most_labels
+            .unwrap_or_else(|| own().map(|series| series.names.len()).sum());
+        let mut seen = std::collections::HashSet::new();
+        let others = own()
+            .chain(clouds().filter(|_| look.most_labels.is_some()))
+            .flat_map(labels);
+        let others = others.filter(|label| {
+            !is_wanted(label.text) && seen.insert((label.text, label.at.map(f32::to_bits)))
+        });
+        let all = Vec::from_iter(wanted.chain(others.take(most)));
+        scene.takes_labels |= clouds().next().is_some();
+        if !all.is_empty() {
+            let mut room = Room::new(chart.area);
+            scene.marks[first..]
+                .iter()
+                .for_each(|mark| room.take(mark, Taken::Yes));
+            let most = all.len();
+            room.label(scene, all.into_iter(), most);
+        }
     }
 }
 

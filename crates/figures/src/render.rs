@@ -13,13 +13,17 @@ use plotters_backend::{
     text_anchor::{HPos, Pos, VPos},
 };
 
-use crate::{Anchor, Colour, Figure, Font, Frame, Mark, Raster, Scene, Stroke};
+use heatweave_settings::Choice;
+
+use crate::{
+    Anchor, Colour, Font, Frame, Mark, Raster, Scene, Stroke, printable,
+    sheet::{Sheet, Unit},
+};
 
 /// Plotters counts in whole units, so a backend is given this many to a pixel.
 pub const SUBPIXELS: f32 = 8.0;
 /// The SVG backend divides every font size by this.
 const SVG_FONT_DIVISOR: f32 = 1.24;
-const TITLE_HEIGHT: f32 = 32.0;
 
 /// Draws a scene's marks. The caller has drawn the background and the rasters, and scaled by [`SUBPIXELS`].
 pub fn draw_marks<B: DrawingBackend>(
@@ -40,6 +44,7 @@ pub fn draw_marks<B: DrawingBackend>(
     };
     let line = |stroke: &Stroke| fill(&stroke.colour).stroke_width(units(stroke.width) as u32);
     scene.marks.iter().try_for_each(|mark| match mark {
+        Mark::Text(text, ..) if text.is_empty() => Ok(()),
         Mark::Rect(rect, colour) => {
             let [top_left, _, bottom_right, _] = rect.corners();
             backend.draw_rect(at(&top_left), at(&bottom_right), &fill(colour), true)
@@ -60,14 +65,6 @@ pub fn draw_marks<B: DrawingBackend>(
             backend.draw_text(&printable(text), &style, at(point))
         }
     })
-}
-
-/// XML cannot hold control characters, even escaped.
-fn printable(text: &str) -> String {
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
 }
 
 /// A text style that, unlike plotters' own, never measures text in a document.
@@ -110,7 +107,7 @@ impl BackendTextStyle for TextStyle {
     }
 
     fn family(&self) -> FontFamily<'_> {
-        FontFamily::Name("Helvetica, Arial, sans-serif")
+        FontFamily::Name("Arial, Helvetica, Arimo, Liberation Sans, sans-serif")
     }
 
     fn layout_box(&self, text: &str) -> Result<(BackendCoord, BackendCoord), Self::FontError> {
@@ -128,43 +125,8 @@ impl BackendTextStyle for TextStyle {
     }
 }
 
-/// A figure as it goes to a file: under a title, unless that is empty.
-pub fn titled(figure: &dyn Figure, frame: Frame, title: &str) -> Scene {
-    let band = if title.is_empty() {
-        0.0
-    } else {
-        (TITLE_HEIGHT * frame.scale).round()
-    };
-    let drop = band / frame.scale;
-    let mut scene = Scene::of(
-        figure,
-        Frame {
-            height: frame.height - drop,
-            ..frame
-        },
-    );
-    scene.frame = frame;
-    scene
-        .rasters
-        .iter_mut()
-        .for_each(|raster| raster.top += band as usize);
-    scene
-        .marks
-        .iter_mut()
-        .for_each(|mark| mark.transform([0.0, drop], 1.0));
-    if !title.is_empty() {
-        let room = frame.width - 24.0;
-        let font = Font::HEADING.sized((11.0 * room / Font::HEADING.width(title)).clamp(8.0, 14.0));
-        scene.rect(
-            crate::Rect::new([0.0, 0.0], [frame.width, drop]),
-            Colour::PAPER,
-        );
-        scene.text(font.fit(title, room), [12.0, drop / 2.0 + 2.0], font);
-    }
-    scene
-}
-
-pub fn svg(scene: &Scene) -> String {
+pub fn svg(sheet: &Sheet) -> String {
+    let scene = &sheet.scene;
     let Frame {
         width,
         height,
@@ -183,10 +145,13 @@ pub fn svg(scene: &Scene) -> String {
     let (_, marks) = drawing.split_once('\n').unwrap_or_default();
 
     let [red, green, blue] = Colour::PAPER.rgb(is_dark);
-    let (across, down) = size;
+    let ((across, down), [width, height]) = (size, sheet.size());
+    let unit = Some(sheet.paper.unit)
+        .filter(|&unit| unit != Unit::Pixels)
+        .map_or("", Unit::id);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
-         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {across} {down}\">\n\
+         width=\"{width}{unit}\" height=\"{height}{unit}\" viewBox=\"0 0 {across} {down}\">\n\
          <rect width=\"{across}\" height=\"{down}\" fill=\"rgb({red},{green},{blue})\"/>\n"
     );
     for raster in &scene.rasters {
@@ -211,4 +176,16 @@ fn png(raster: &Raster) -> Vec<u8> {
         .and_then(|mut writer| writer.write_image_data(raster.pixels.as_flattened()))
         .expect("a raster is never empty, and has a pixel for each place");
     bytes
+}
+
+/// A PNG's header is this long, and the chunk that gives its resolution may follow it.
+pub const PNG_HEADER: usize = 33;
+
+/// That chunk, for a PNG that a browser has made.
+pub fn resolution_chunk(dpi: f32) -> Vec<u8> {
+    let per_metre = ((dpi / 0.0254).round() as u32).to_be_bytes();
+    let content = [&b"pHYs"[..], &per_metre, &per_metre, &[1]].concat();
+    let mut sum = flate2::Crc::new();
+    sum.update(&content);
+    [&9_u32.to_be_bytes()[..], &content, &sum.sum().to_be_bytes()].concat()
 }

@@ -1,8 +1,13 @@
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use crate::{
     Colour, Font, Point, Rect,
+    colour::{Meaning, Ramp},
     geometry::{along, distance},
+    heat_map::Window,
+    network::{Camera, Network},
+    pathways::Viewpoint,
+    style::{Editable, EditableKind, Styling},
 };
 
 /// The surface that a figure is drawn for.
@@ -13,8 +18,10 @@ pub struct Frame {
     /// Device pixels to one unit of width.
     pub scale: f32,
     pub is_dark: bool,
-    /// Hints for the pointer are left out of a figure that goes to a file.
+    /// Hints for the pointer, and what is selected, are left out of a figure that goes to a file.
     pub is_export: bool,
+    /// What the legend leaves, once it has been placed. A drawn scene's frame finds the same layout by it.
+    pub beside_legend: Option<Rect>,
 }
 
 impl Frame {
@@ -27,12 +34,22 @@ impl Frame {
             scale,
             is_dark: false,
             is_export: true,
+            beside_legend: None,
         }
     }
 
     pub fn area(self) -> Rect {
         Rect::new([0.0, 0.0], [self.width, self.height])
     }
+}
+
+/// How the user has zoomed a figure or moved its parts, which is no setting of the analysis.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pose {
+    HeatMap([Window; 2]),
+    Network(Camera, Arc<Vec<Point>>),
+    Diagram(Viewpoint),
 }
 
 pub trait Figure: Send + Sync {
@@ -49,7 +66,26 @@ pub trait Figure: Send + Sync {
         0.0
     }
 
+    /// The height that it should have on paper, at a width.
+    fn printed_height(&self, width: f32) -> f32 {
+        self.least_height(width).max((0.8 * width).min(420.0))
+    }
+
     fn draw(&self, scene: &mut Scene);
+
+    fn pose(&self) -> Option<Pose> {
+        None
+    }
+
+    /// None if the pose is not one of this figure.
+    fn posed(&self, _pose: &Pose) -> Option<Arc<dyn Figure>> {
+        None
+    }
+
+    /// For a figure whose nodes and edges can be styled.
+    fn network(&self) -> Option<&Network> {
+        None
+    }
 
     /// What lies under the pointer. Override this where [`Scene::spot`] would be needed too often.
     fn tooltip(&self, scene: &Scene, point: Point) -> Option<Tooltip> {
@@ -61,7 +97,7 @@ pub trait Figure: Send + Sync {
     }
 }
 
-impl<F: Figure> Figure for std::sync::Arc<F> {
+impl<F: Figure> Figure for Arc<F> {
     fn description(&self) -> String {
         F::description(self)
     }
@@ -72,6 +108,10 @@ impl<F: Figure> Figure for std::sync::Arc<F> {
 
     fn least_height(&self, width: f32) -> f32 {
         F::least_height(self, width)
+    }
+
+    fn printed_height(&self, width: f32) -> f32 {
+        F::printed_height(self, width)
     }
 
     fn draw(&self, scene: &mut Scene) {
@@ -117,6 +157,29 @@ pub enum Mark {
 }
 
 impl Mark {
+    fn colour_mut(&mut self) -> &mut Colour {
+        match self {
+            Self::Rect(_, colour)
+            | Self::Polygon(_, colour)
+            | Self::Disc(_, _, colour)
+            | Self::Path(_, Stroke { colour, .. })
+            | Self::Text(_, _, Font { colour, .. }) => colour,
+        }
+    }
+
+    /// None for a mark with no points.
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Rect(rect, _) => Some(*rect),
+            Self::Disc(centre, radius, _) => Some(Rect::around(*centre, *radius)),
+            Self::Text(text, at, font) => (!text.is_empty()).then(|| font.bounds(text, *at)),
+            Self::Polygon(points, _) | Self::Path(points, _) => points
+                .iter()
+                .map(|&point| Rect::around(point, 0.0))
+                .reduce(Rect::union),
+        }
+    }
+
     /// Moves it, and then enlarges it about the origin.
     pub fn transform(&mut self, by: Point, factor: f32) {
         let moved =
@@ -174,6 +237,8 @@ pub enum Role {
     /// A chart's grid, tick labels and axis titles.
     Axes,
     Legend,
+    /// The names beside points or nodes, with their leaders.
+    Labels,
 }
 
 pub struct Scene {
@@ -182,20 +247,171 @@ pub struct Scene {
     pub marks: Vec<Mark>,
     /// What some runs of the marks are for, by which their layout is checked.
     pub roles: Vec<(Role, Range<usize>)>,
+    pub styling: Arc<Styling>,
+    pub editables: Vec<Editable>,
+    /// Whether it has points or rows that the user can have labelled.
+    pub takes_labels: bool,
+    /// The legend's entries and colour bars that the user has changed: as they were, and as they are.
+    pub(crate) recoloured: Vec<(Colour, Colour)>,
+    pub(crate) ramps: Vec<(u32, Ramp)>,
     spots: Vec<(Rect, Tooltip)>,
 }
 
 impl Scene {
-    pub fn of(figure: &dyn Figure, frame: Frame) -> Self {
-        let mut scene = Self {
-            frame,
+    pub fn blank(frame: Frame) -> Self {
+        Self {
+            frame: Frame {
+                beside_legend: None,
+                ..frame
+            },
             rasters: Vec::new(),
             marks: Vec::new(),
             roles: Vec::new(),
+            styling: Arc::default(),
+            editables: Vec::new(),
+            takes_labels: false,
+            recoloured: Vec::new(),
+            ramps: Vec::new(),
             spots: Vec::new(),
+        }
+    }
+
+    pub fn of(figure: &dyn Figure, frame: Frame) -> Self {
+        Self::styled(figure, frame, Arc::default())
+    }
+
+    pub fn styled(figure: &dyn Figure, frame: Frame, styling: Arc<Styling>) -> Self {
+        let mut scene = Self {
+            styling,
+            ..Self::blank(frame)
         };
         figure.draw(&mut scene);
+        let mut marks = std::mem::take(&mut scene.marks);
+        // Text and the grid keep their colours, even if an entry of the legend had the same.
+        let axes = scene.roles.iter().filter(|(role, _)| *role == Role::Axes);
+        let is_own = |(at, mark): &(usize, &mut Mark)| {
+            !matches!(mark, Mark::Text(..)) && !axes.clone().any(|(_, range)| range.contains(at))
+        };
+        for (_, mark) in marks.iter_mut().enumerate().filter(is_own) {
+            *mark.colour_mut() = scene.styled_colour(*mark.colour_mut());
+        }
+        scene.marks = marks;
         scene
+    }
+
+    /// A colour as the user wants it. Only a figure that mixes colours or paints pixels need ask, after its legend.
+    pub fn styled_colour(&self, colour: Colour) -> Colour {
+        let wanted = match colour.meaning {
+            Meaning::Styled => None,
+            Meaning::Group(id) => self.styling.group_colour(id),
+            Meaning::Value(id, value) => self
+                .ramps
+                .iter()
+                .find(|ramp| ramp.0 == id)
+                .map(|(_, ramp)| ramp.colour(value)),
+            Meaning::Itself => self
+                .recoloured
+                .iter()
+                .find(|(old, _)| old.rgb(false) == colour.rgb(false))
+                .map(|(_, new)| *new),
+        };
+        wanted.map_or(colour, |mut wanted| {
+            (wanted.opacity, wanted.meaning) = (colour.opacity, Meaning::Styled);
+            wanted
+        })
+    }
+
+    /// Adds another scene of the same scale, moved to the nearest whole pixel of a point.
+    pub fn place(&mut self, mut other: Self, at: Point) {
+        let pixels = at.map(|along| (along * self.frame.scale).round());
+        let (by, first) = (
+            pixels.map(|along| along / self.frame.scale),
+            self.marks.len(),
+        );
+        for raster in &mut other.rasters {
+            raster.left += pixels[0] as usize;
+            raster.top += pixels[1] as usize;
+        }
+        other
+            .marks
+            .iter_mut()
+            .for_each(|mark| mark.transform(by, 1.0));
+        other
+            .editables
+            .iter_mut()
+            .for_each(|editable| editable.area = editable.area.moved(by));
+        self.roles.extend(
+            other
+                .roles
+                .into_iter()
+                .map(|(role, marks)| (role, marks.start + first..marks.end + first)),
+        );
+        self.rasters.append(&mut other.rasters);
+        self.marks.append(&mut other.marks);
+        self.editables.append(&mut other.editables);
+        self.takes_labels |= other.takes_labels;
+    }
+
+    /// Lets the user change what has been drawn since the mark `first`.
+    pub fn editable(&mut self, text: &str, kind: EditableKind, first: usize) {
+        let area = self.marks[first..]
+            .iter()
+            .filter_map(Mark::bounds)
+            .reduce(Rect::union);
+        if !text.is_empty() {
+            let area = area.map(|area| area.inset(-2.0)).unwrap_or_default();
+            self.editables.push(Editable {
+                text: text.to_owned(),
+                kind,
+                area,
+            });
+        }
+    }
+
+    pub fn editable_at(&self, point: Point) -> Option<&Editable> {
+        self.editables
+            .iter()
+            .find(|editable| editable.area.contains(point))
+    }
+
+    /// Lines of text, whose middle is at a point.
+    pub fn lines(&mut self, lines: Vec<String>, [x, y]: Point, font: Font) {
+        let middle = (lines.len() as f32 - 1.0) / 2.0;
+        for (at, line) in lines.into_iter().enumerate() {
+            let across = (at as f32 - middle) * font.size * 1.05;
+            self.text(
+                line,
+                if font.is_upright {
+                    [x + across, y]
+                } else {
+                    [x, y + across]
+                },
+                font,
+            );
+        }
+    }
+
+    /// The name of a row, which ends at a point: on more lines or in smaller type before it is cut short.
+    pub fn row_name(&mut self, name: &str, at: Point, [width, height]: [f32; 2], font: Font) {
+        let font = font
+            .sized(font.size.min(height))
+            .anchored(crate::Anchor::End);
+        let (needed, lines) = (
+            font.width(name),
+            if font.width(name) > 2.4 * width && height > 26.0 {
+                3
+            } else {
+                2
+            },
+        );
+        let stacked = font.sized(font.size.min(height / (1.08 * lines as f32)));
+        if needed > 1.1 * width && stacked.size >= crate::text::SMALLEST_TYPE {
+            let font = stacked.shrunk(stacked.width(name), 0.85 * lines as f32 * width);
+            self.lines(font.wrap(name, width, lines), at, font);
+        } else {
+            let font = font.shrunk(needed, width);
+            self.text(font.fit_ends(name, width), at, font);
+        }
     }
 
     pub fn rect(&mut self, rect: Rect, colour: Colour) {

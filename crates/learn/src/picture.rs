@@ -14,6 +14,8 @@ pub enum Tone {
     /// Lies behind whatever has just changed.
     Glow,
     Group(u32),
+    /// A level of an example's first annotation, as the other pages colour it.
+    Level(u32),
     /// A group's colour, from none of it at 0 to all of it at 1.
     Partly(u32, f32),
     /// From blue at −1, through grey, to red at 1.

@@ -42,6 +42,10 @@ impl Runner for Recorder<'_> {
 
     fn describe(&self, _: String) {}
 
+    fn replace_methods(&self, _: Vec<String>) -> Vec<String> {
+        Vec::new()
+    }
+
     fn memo<T>(&self, _: impl Serialize, make: impl FnOnce() -> T) -> Arc<T> {
         Arc::new(make())
     }

@@ -13,6 +13,7 @@ pub struct Samples {
 
 impl View for Samples {
     type Inputs = Data;
+    const PANELS: &[&str] = &["distributions"];
 
     fn compute(data: &Data, runner: &impl Runner) -> Computing<Self> {
         Ok(Self {

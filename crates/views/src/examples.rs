@@ -14,7 +14,7 @@ pub struct Example {
 }
 
 /// Each folder's credit, from the manifest.
-const CREDITS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/credits.rs"));
+pub(crate) const CREDITS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/credits.rs"));
 
 /// The first is what a newcomer sees.
 pub const EXAMPLES: &[Example] = &[

@@ -13,7 +13,9 @@ mod panel;
 pub mod pathways;
 pub mod project;
 pub mod regulation;
+pub mod report;
 mod runner;
+pub mod style;
 pub mod survival;
 mod view;
 
@@ -21,4 +23,4 @@ pub use page::Page;
 pub use panel::{Fact, Panel, fact};
 pub use runner::{Blocking, Computing, Done, Halt, Runner};
 use view::inputs;
-pub use view::{AnyView, Inputs, View, view};
+pub use view::{AnyView, Inputs, View};

@@ -1,4 +1,4 @@
-use crate::{AnyView, data::Samples, project::Project, view};
+use crate::{AnyView, Runner, data::Samples, project::Project};
 
 heatweave_settings::choice! {
     #[derive(PartialOrd, Ord)]
@@ -10,6 +10,7 @@ heatweave_settings::choice! {
         Regulation("regulation", "Regulation", "Regulatory networks inferred from expression."),
         Pathways("pathways", "Pathways", "Bayesian networks, pathway activities and protein."),
         Interactome("interactome", "Interactome", "Protein interaction networks."),
+        Report("report", "Report", "Pinned panels as lettered figures, with their methods."),
         Learn("learn", "Learn", "The lessons."),
     }
 }
@@ -19,16 +20,16 @@ impl Page {
     pub const FIRST: Self = Self::Cluster;
 
     /// The page's main views, and those of the tab that is open.
-    pub fn views(self, project: &Project) -> Vec<AnyView> {
+    pub fn views<R: Runner>(self, project: &Project) -> Vec<AnyView<R>> {
         match self {
-            Self::Data => vec![view::<Samples>],
+            Self::Data => vec![AnyView::of::<Samples>()],
             Self::Cluster => project.cluster.views(),
             Self::Differential => project.differential.views(),
             Self::Survival => project.survival.views(),
             Self::Regulation => project.regulation.views(),
             Self::Pathways => project.pathways.views(),
             Self::Interactome => project.interactome.views(),
-            Self::Learn => Vec::new(),
+            Self::Report | Self::Learn => Vec::new(),
         }
     }
 }

@@ -12,6 +12,8 @@ pub struct Panel {
     /// In pixels, where no screen sets it.
     pub size: [f32; 2],
     pub tables: Vec<Table>,
+    /// For a panel that follows a click: what was clicked, in its view's own numbering.
+    pub focus: Option<[usize; 2]>,
 }
 
 impl Panel {
@@ -25,6 +27,14 @@ impl Panel {
             size: [900.0, figure.least_height(900.0).max(800.0)],
             figure: Arc::new(figure),
             tables: Vec::from_iter(tables),
+            focus: None,
+        }
+    }
+
+    pub fn at(self, focus: [usize; 2]) -> Self {
+        Self {
+            focus: Some(focus),
+            ..self
         }
     }
 

@@ -57,6 +57,15 @@ pub trait Runner {
     /// Adds a methods sentence, for what the view itself does to an outcome.
     fn describe(&self, sentence: String);
 
+    /// What `run` gives, with the sentences of just its methods, which become no part of the view's.
+    fn apart<T>(&self, run: impl FnOnce() -> T) -> (T, Vec<String>) {
+        let before = self.replace_methods(Vec::new());
+        (run(), self.replace_methods(before))
+    }
+
+    /// Gives the sentences so far.
+    fn replace_methods(&self, sentences: Vec<String>) -> Vec<String>;
+
     /// What `make` gives. The page keeps it for as long as `key`, which must determine it, stays.
     fn memo<T: Send + Sync + 'static>(
         &self,
@@ -86,6 +95,10 @@ impl Runner for Blocking<'_> {
 
     fn describe(&self, sentence: String) {
         self.0.describe(sentence);
+    }
+
+    fn replace_methods(&self, sentences: Vec<String>) -> Vec<String> {
+        self.0.replace_methods(sentences)
     }
 
     fn memo<T>(&self, _: impl Serialize, make: impl FnOnce() -> T) -> Arc<T> {

@@ -46,7 +46,7 @@ pub fn colour_tracks(table: &Loaded, side: Side) -> Vec<&Track> {
         .axis(side)
         .tracks
         .iter()
-        .filter(|track| AnnotationBar::new(track, 0).is_some())
+        .filter(|track| AnnotationBar::new(table.axis(side), track).is_some())
         .collect()
 }
 

@@ -29,6 +29,16 @@ use crate::{
 pub fn clustering(state: State) -> AnyView {
     let page = state.clustering;
     let (method, side) = (field!(page, method), state.side);
+    let in_force = move || {
+        state
+            .app
+            .table()
+            .map(|table| page.with(|page| page.clusters(Side::Genes, &table)))
+    };
+    let gene_clusters = Setting::new(
+        move || in_force().unwrap_or(1),
+        move |clusters| state.cut(Side::Genes, clusters),
+    );
     let has_tree = move |of: Side| method.get() == ClusterMethod::Hierarchical || side.get() != of;
     let own = move || {
         let method = method.get();
@@ -42,7 +52,7 @@ pub fn clustering(state: State) -> AnyView {
             <Choose label="Metric" value=field!(page, metric) />
             <Choose label="Linkage" value=field!(page, linkage) />
             <Show when=move || has_tree(Side::Genes)>
-                <Slider label="Gene clusters" value=field!(page, gene_clusters) range=up_to(state, Side::Genes, 1000) logarithmic=true />
+                <Slider label="Gene clusters" value=gene_clusters range=up_to(state, Side::Genes, 1000) logarithmic=true />
             </Show>
             <Show when=move || has_tree(Side::Samples)>
                 <Slider label="Sample clusters" value=field!(page, sample_clusters) range=up_to(state, Side::Samples, 1000) logarithmic=true />

@@ -67,9 +67,8 @@ impl State {
 
     /// Cuts a side's tree into so many clusters.
     pub fn cut(self, side: Side, clusters: usize) {
-        self.clustering.update(|settings| {
-            *side.pick(&mut settings.gene_clusters, &mut settings.sample_clusters) = clusters
-        });
+        self.clustering
+            .update(|settings| settings.cut(side, clusters));
     }
 
     pub fn selected(self, side: Side) -> Vec<u32> {

@@ -42,10 +42,48 @@ pub fn shown(page: Page, project: &Project) -> (Vec<Panel>, Vec<String>) {
         let panels =
             page.views(project)
                 .into_iter()
-                .flat_map(|view| match view(project, &runner) {
+                .flat_map(|view| match view.panels(project, &runner) {
                     Err(Halt::Lacking) => Vec::new(),
-                    panels => panels.unwrap(),
+                    panels => {
+                        let panels = panels.unwrap();
+                        panels.iter().for_each(|panel| {
+                            assert!(
+                                view.names.contains(&panel.name),
+                                "{} is not listed",
+                                panel.name
+                            )
+                        });
+                        panels
+                    }
                 });
-        (panels.collect(), runner.0.methods())
+        let (panels, methods) = (panels.collect(), runner.0.methods());
+        assert_cited_in_full(&methods.join(" "));
+        (panels, methods)
     })
+}
+
+/// Each "Name 2004" or "et al. 2004" of some methods has a reference of that year.
+#[track_caller]
+fn assert_cited_in_full(methods: &str) {
+    let references = heatweave_views::report::cited_in(methods);
+    let words = Vec::from_iter(
+        methods
+            .split([' ', '(', ')', ',', ';'])
+            .filter(|word| !word.is_empty()),
+    );
+    for pair in words.windows(2) {
+        let is_author = pair[0] == "al." || pair[0].starts_with(char::is_uppercase);
+        if is_author
+            && pair[1]
+                .parse()
+                .is_ok_and(|year: u32| (1930..2030).contains(&year))
+        {
+            assert!(
+                references
+                    .iter()
+                    .any(|reference| reference.contains(pair[1])),
+                "no reference for {pair:?}"
+            );
+        }
+    }
 }

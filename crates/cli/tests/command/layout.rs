@@ -4,7 +4,9 @@ use heatweave_engine::Palette;
 use heatweave_figures::{
     Anchor, Colour, Font, Frame, Mark, Point, Rect, Role, Scene,
     chart::Scale,
+    pdf::pdf,
     plot::{Plot, Series, Style},
+    sheet::{Paper, Part, Sheet, for_print},
 };
 use heatweave_settings::Choice;
 use heatweave_views::{
@@ -22,8 +24,13 @@ use serde_json::{Value, json};
 
 use crate::{File, assert_close, engine::shown};
 
-/// A monitor, a small export and a phone.
-const SIZES: [[f32; 2]; 3] = [[900.0, 800.0], [560.0, 400.0], [340.0, 440.0]];
+/// A monitor, a small export, a phone, and one column of a journal in 7 points.
+const SIZES: [[f32; 2]; 4] = [
+    [900.0, 800.0],
+    [560.0, 400.0],
+    [340.0, 440.0],
+    [392.0, 560.0],
+];
 
 const ARM: &str = "treatment_as_randomised_at_the_second_visit";
 
@@ -50,31 +57,13 @@ fn outline(mark: &Mark) -> Vec<Point> {
         Mark::Polygon(points, _) | Mark::Path(points, _) => points.clone(),
         Mark::Disc(centre, radius, _) => Rect::around(*centre, *radius).corners().to_vec(),
         Mark::Text(text, ..) if text.is_empty() => Vec::new(),
-        Mark::Text(text, [x, y], font) => {
-            let (width, half) = (font.width(text), 0.4 * font.size);
-            let start = match font.anchor {
-                Anchor::Start => 0.0,
-                Anchor::Middle => -width / 2.0,
-                Anchor::End => -width,
-            };
-            let corners = [[start, -half], [start + width, half]];
-            let placed = corners.map(|[along, across]| match font.is_upright {
-                true => [x + across, y - along],
-                false => [x + along, y + across],
-            });
-            placed.to_vec()
-        }
+        Mark::Text(text, at, font) => font.bounds(text, *at).corners().to_vec(),
     }
 }
 
 fn bounds(points: impl IntoIterator<Item = Point>) -> Option<Rect> {
     let rects = points.into_iter().map(|point| Rect::around(point, 0.0));
-    rects.reduce(|a, b| {
-        Rect::between(
-            [a.left.min(b.left), a.top.min(b.top)],
-            [a.right.max(b.right), a.bottom.max(b.bottom)],
-        )
-    })
+    rects.reduce(Rect::union)
 }
 
 fn texts(marks: &[Mark]) -> impl Iterator<Item = (&str, Point, Font)> {
@@ -101,6 +90,15 @@ fn faults(scene: &Scene) -> Vec<String> {
         .iter()
         .filter(|mark| !outline(mark).into_iter().all(|point| frame.contains(point)));
     faults.extend(outside.map(|mark| format!("outside the frame: {mark:?}")));
+    let written = marks.iter().filter(|mark| matches!(mark, Mark::Text(..)));
+    for ((a, first), (b, second)) in written
+        .filter_map(|mark| Some((mark, mark.bounds()?)))
+        .tuple_combinations()
+    {
+        if first.overlaps(second) {
+            faults.push(format!("labels overlap: {a:?} and {b:?}"));
+        }
+    }
     for (role, range) in &scene.roles {
         let own = &marks[range.clone()];
         let covers =
@@ -112,13 +110,30 @@ fn faults(scene: &Scene) -> Vec<String> {
                 let covered = others.filter(|mark| covers(legend, mark));
                 faults.extend(covered.map(|mark| format!("under the legend: {mark:?}")));
             }
-            Role::Axes => {
-                let labels = own.iter().filter(|mark| matches!(mark, Mark::Text(..)));
-                for (a, b) in labels.tuple_combinations() {
-                    if bounds(outline(a)).is_some_and(|area| covers(area, b)) {
-                        faults.push(format!("labels overlap: {a:?} and {b:?}"));
-                    }
+            Role::Labels => {
+                let is_data = |at: &usize| !scene.roles.iter().any(|(_, range)| range.contains(at));
+                let is_chart = scene.roles.iter().any(|(role, _)| *role == Role::Axes);
+                for (text, at, font) in texts(own) {
+                    let area = font.bounds(text, at);
+                    let is_covered = |mark: &&Mark| match mark {
+                        // A network's label may lie on an edge, though not on its head.
+                        Mark::Path(points, _) => {
+                            is_chart
+                                && points
+                                    .windows(2)
+                                    .any(|pair| area.clip([pair[0], pair[1]]).is_some())
+                        }
+                        Mark::Polygon(_, colour) if colour.opacity < 0.2 => false,
+                        _ => covers(area, mark),
+                    };
+                    let covered = (0..scene.marks.len())
+                        .filter(is_data)
+                        .map(|at| &marks[at])
+                        .filter(is_covered);
+                    faults.extend(covered.map(|mark| format!("{text} covers {mark:?}")));
                 }
+            }
+            Role::Axes => {
                 let (ticks, titles): (Vec<_>, Vec<_>) =
                     texts(own).partition(|(_, _, font)| font.colour == Colour::MUTED);
                 if ticks.is_empty() {
@@ -151,12 +166,39 @@ fn assert_well_laid_out(page: Page, projects: impl IntoIterator<Item = Value>, n
         .into_iter()
         .flat_map(|project| panels(page, &project))
         .collect_vec();
+    // For looking at every kind of figure in print.
+    if let Some(folder) = std::env::var_os("FIGURES") {
+        let sheet = |panel: &Panel| {
+            Sheet::of(
+                &Part {
+                    figure: panel.figure.clone(),
+                    styling: Default::default(),
+                },
+                Paper::PRESETS[1].1,
+                &for_print,
+            )
+        };
+        let pages = all.iter().map(|panel| sheet(panel).into()).collect_vec();
+        std::fs::write(
+            std::path::Path::new(&folder).join(format!("{}.pdf", page.id())),
+            pdf("", &pages),
+        )
+        .unwrap();
+    }
     let mut found = all.iter().map(|panel| panel.name).unique().sorted();
     let report = all
         .iter()
         .cartesian_product(SIZES)
         .flat_map(|(panel, size)| {
-            let faults = faults(&scene(panel, size)).into_iter().take(3);
+            let scene = scene(panel, size);
+            let cut = texts(&scene.marks).filter(|text| size == SIZES[0] && text.0.contains('…'));
+            let faults = faults(&scene)
+                .into_iter()
+                .chain(
+                    cut.map(|text| format!("cut short: {}", text.0))
+                        .collect_vec(),
+                )
+                .take(3);
             faults.map(move |fault| format!("{} at {size:?}: {fault:.330}", panel.name))
         });
     let report = report.unique().join("\n");
@@ -383,6 +425,16 @@ fn each_fault_is_found() {
         }
     });
     is_found("labels overlap", |text, _| *text += "00000000000");
+    let mut named = bars();
+    named
+        .roles
+        .push((Role::Labels, named.marks.len()..named.marks.len() + 1));
+    named.text("a name", [200.0, 40.0], Font::LABEL);
+    assert!(
+        faults(&named)
+            .iter()
+            .any(|found| found.starts_with("a name covers"))
+    );
     is_found("no title", |text, _| {
         text.retain(|letter| !letter.is_alphabetic())
     });
@@ -454,7 +506,11 @@ fn a_heat_map_lines_up_its_cells_names_and_leaves() {
     let project =
         json!({"datasets": [{"source": own(&matrix)}], "cluster": {"colour_limits": [-2, 2]}});
     let panel = &panels(Page::Cluster, &project)[0];
-    let scene = scene(panel, SIZES[1]);
+    let frame = Frame {
+        is_export: false,
+        ..Frame::for_export(560.0, 400.0)
+    };
+    let (printed, scene) = (scene(panel, SIZES[1]), Scene::of(&*panel.figure, frame));
     let name = |wanted: &str| texts(&scene.marks).find(|text| text.0 == wanted).unwrap().1;
     let raster = &scene.rasters[0];
     for (gene, sample, value) in [("a", "x", -2), ("a", "y", 0), ("b", "x", 2), ("b", "z", -2)] {
@@ -471,6 +527,11 @@ fn a_heat_map_lines_up_its_cells_names_and_leaves() {
             raster.pixels[(y - raster.top) * raster.width + x - raster.left],
             colour.pixel(false)
         );
+        let on_top = printed.marks.iter().rev().find_map(|mark| match mark {
+            Mark::Rect(cell, colour) if cell.contains(point) => Some(colour.hex()),
+            _ => None,
+        });
+        assert_eq!(on_top, Some(colour.hex()));
     }
 
     // A branch goes along its parent's crossbar, and then towards the cells.

@@ -86,15 +86,15 @@ impl Grouping {
         }
     }
 
-    /// For the methods. Empty if there is no tree.
+    /// For the methods. Empty unless a tree is cut.
     pub fn cut_sentence(&self, side: Side, clusters: usize) -> String {
         match self.structure {
-            Structure::Tree(_) => format!(
+            Structure::Tree(_) if clusters > 1 => format!(
                 "The {} tree was cut into {}.",
                 side.noun(),
                 counted(clusters, "cluster")
             ),
-            Structure::Labels(_) => String::new(),
+            _ => String::new(),
         }
     }
 

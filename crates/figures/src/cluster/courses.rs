@@ -98,7 +98,7 @@ impl Courses {
                 if is_alone {
                     Colour::ACCENT
                 } else {
-                    Colour::series(at)
+                    Colour::of_cluster(at)
                 },
                 is_alone.then_some(&samples[..]),
             );

@@ -64,8 +64,8 @@ impl Figure for CrossTableFigure {
                 .ticks(Ticks::Named(side.levels.clone()))
                 .fitted(std::iter::empty())
         });
-        let chart = Chart::new(outer, x, y);
-        chart.draw(scene, outer);
+        let chart = Chart::drawn(scene, outer, x, y);
+
         scene.rect(
             Rect {
                 bottom: chart.area.bottom - 1.0,

@@ -63,12 +63,13 @@ impl Figure for Logos {
             let x = Scale::new(across)
                 .ticks(Ticks::Whole)
                 .range(0.5..shown as f64 + 0.5);
-            let chart = Chart::new(
+            let chart = Chart::drawn(
+                scene,
                 outer,
                 x,
                 Scale::new("Bits").range(0.0..logo.most_bits().into()),
             );
-            chart.draw(scene, outer);
+
             for (position, stack) in (1..).map(f64::from).zip(&logo.stacks[..shown]) {
                 let mut below = 0.0;
                 for &(letter, bits) in stack {

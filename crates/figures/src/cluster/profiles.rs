@@ -58,7 +58,7 @@ impl Profiles {
                     counted(members.len(), side.noun()),
                     exemplar.unwrap_or_default()
                 ),
-                colour: Colour::series(cluster),
+                colour: Colour::of_cluster(cluster),
                 points: summarise(table, colour_scale, side, &members, along),
             }
         };

@@ -27,7 +27,7 @@ pub fn stability(clusters: &[ClusterStability]) -> Plot {
     let series = vec![
         Series::new(Style::Columns(0.7), Colour::ACCENT, bars)
             .names(names)
-            .colours((0..clusters.len()).map(Colour::series)),
+            .colours((0..clusters.len()).map(Colour::of_cluster)),
         Series::new(
             Style::HorizontalRules,
             Colour::INK,
@@ -111,19 +111,17 @@ pub fn predictions(found: &Classified) -> Plot {
             ]
         });
         let colours = samples.iter().map(|sample| match sample.1 {
-            Origin::Known(group) => Colour::series(group as usize).faded(0.8),
+            Origin::Known(group) => {
+                Colour::of_group(&found.title, &found.groups[group as usize], group as usize)
+                    .faded(0.8)
+            }
             _ => Colour::INK,
         });
         Series::new(Style::Points(symbol, radius), Colour::INK, points)
             .colours(colours)
             .names(samples.iter().map(|sample| sample.0.clone()))
     };
-    let groups = found
-        .groups
-        .iter()
-        .enumerate()
-        .take(Colour::IN_SERIES)
-        .map(|(at, name)| Key::Symbol(Symbol::Disc, Colour::series(at), name.clone()));
+    let groups = crate::legend::of_levels(&found.title, &found.groups, Symbol::Disc).into_iter();
     let new = found
         .samples
         .iter()
@@ -142,12 +140,7 @@ pub fn predictions(found: &Classified) -> Plot {
             series(false, Symbol::Diamond, 3.8),
         ],
     )
-    .keys(
-        [Key::Heading("Known to be".to_owned())]
-            .into_iter()
-            .chain(groups)
-            .chain(new),
-    )
+    .keys(groups.chain(new))
 }
 
 pub fn gene_counts(found: &Classified) -> Plot {

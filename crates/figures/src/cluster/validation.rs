@@ -149,7 +149,7 @@ pub fn silhouettes(widths: &SilhouetteWidths, fit: Option<&Fit>) -> Panels {
             .flat_map(|(at, item)| [at, at + 1.0].map(|x| [start + x, item.1.into()]));
         let shape = Series::new(
             Style::Area,
-            Colour::series(label),
+            Colour::of_cluster(label),
             [[start, 0.0]].into_iter().chain(steps).chain([[end, 0.0]]),
         );
         series.push(if widths.clusters.len() <= 12 {

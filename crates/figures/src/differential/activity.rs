@@ -118,7 +118,7 @@ pub fn targets(activity: &Activity, tests: &MarkerTests) -> Plot {
     }
     let titles = match tests.has_fold_changes || tests.experiment.is_some() {
         true => [change_title(tests), "−log10 p".to_owned()],
-        false => ["Statistic", "Its size"].map(str::to_owned),
+        false => ["Statistic", "Absolute statistic"].map(str::to_owned),
     };
     let [x, y] = titles.map(Scale::new);
     Plot::new(

@@ -11,11 +11,11 @@ use itertools::Itertools;
 use crate::{
     Colour, Course,
     chart::{Scale, Ticks},
-    legend::{Key, Symbol},
+    legend::{self, Key, Symbol},
     plot::{Plot, Series, Style},
 };
 
-const MOST_LABELLED: usize = 30;
+const MOST_LABELLED: usize = 20;
 
 pub(super) fn change_title(tests: &MarkerTests) -> String {
     let quantity = match (tests.has_fold_threshold(), tests.has_fold_changes) {
@@ -217,10 +217,12 @@ pub fn gene_points(gene: &GenePoints) -> Plot {
         ));
     }
     let colour = |unit: usize| {
-        by.map_or(Colour::ACCENT, |by| {
-            Colour::series(by.values[unit] as usize)
-        })
-        .faded(0.85)
+        let groups = by.or(Some(factor).filter(|_| is_grouped));
+        let colour = groups.map_or(Colour::ACCENT, |groups| {
+            let level = groups.values[unit] as usize;
+            Colour::of_group(&groups.name, &groups.levels[level], level)
+        });
+        colour.faded(0.85)
     };
     let points = Series::new(
         Style::Points(Symbol::Disc, if units.len() > 60 { 2.2 } else { 3.5 }),
@@ -239,8 +241,7 @@ pub fn gene_points(gene: &GenePoints) -> Plot {
     };
     let keys = by
         .iter()
-        .flat_map(|by| by.levels.iter().enumerate())
-        .map(|(at, level)| Key::Symbol(Symbol::Disc, Colour::series(at), level.clone()));
+        .flat_map(|by| legend::of_levels(&by.name, &by.levels, Symbol::Disc));
     Plot::new(
         format!("{} by {}", gene.gene, factor.name),
         x,

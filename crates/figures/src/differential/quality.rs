@@ -25,7 +25,10 @@ const SHAPES: [Symbol; 5] = [
 ];
 
 fn colours(report: &QualityReport) -> Option<AnnotationBar> {
-    AnnotationBar::new(report.samples.track(report.groups.as_ref()?)?, 0)
+    AnnotationBar::new(
+        &report.samples,
+        report.samples.track(report.groups.as_ref()?)?,
+    )
 }
 
 /// A click picks a sample. `shapes` counts only if it has no more levels than there are shapes.
@@ -167,6 +170,10 @@ impl Figure for Associations {
 
     fn least_height(&self, _: f32) -> f32 {
         24.0 * (self.0.associations.len() + 1) as f32 + 16.0
+    }
+
+    fn printed_height(&self, width: f32) -> f32 {
+        self.least_height(width)
     }
 
     fn draw(&self, scene: &mut Scene) {

@@ -9,7 +9,7 @@ use heatweave_science::{
 use itertools::Itertools;
 
 use crate::{
-    Anchor, Colour, Figure, Font, Rect, Scene,
+    Colour, Figure, Font, Rect, Scene,
     chart::{Chart, Scale, Ticks},
     legend::{self, Key, Symbol},
     plot::{Plot, Series, Style},
@@ -29,6 +29,16 @@ struct Dot {
     is_significant: bool,
     tip: String,
     pick: usize,
+}
+
+impl Dot {
+    fn colour(&self) -> Colour {
+        match (self.is_significant, self.is_up) {
+            (false, _) => Colour::MISSING,
+            (_, true) => Colour::UP,
+            _ => Colour::DOWN,
+        }
+    }
 }
 
 /// A set in each row: its dot's area is its genes, and its colour their direction.
@@ -64,26 +74,62 @@ impl Figure for DotPlot {
         ROW * self.dots.len() as f32 + 110.0
     }
 
+    /// In a narrow figure, each name may need two lines.
+    fn printed_height(&self, width: f32) -> f32 {
+        self.least_height(width)
+            + if width < 600.0 {
+                8.0 * self.dots.len() as f32
+            } else {
+                0.0
+            }
+    }
+
     fn draw(&self, scene: &mut Scene) {
+        if self.dots.is_empty() {
+            return scene.text(
+                "No gene set to show",
+                scene.frame.area().centre(),
+                Font::MUTED.anchored(crate::Anchor::Middle),
+            );
+        }
         let most = self.dots.iter().map(|dot| dot.genes).max().unwrap_or(1);
-        let keys = [
-            Key::Symbol(Symbol::Disc, Colour::UP, self.sides[0].clone()),
-            Key::Symbol(Symbol::Disc, Colour::DOWN, self.sides[1].clone()),
-            Key::Symbol(Symbol::Disc, Colour::MISSING, "FDR above 5%".to_owned()),
-            Key::Heading(format!("Largest dot: {most} {}", self.counted)),
+        let largest =
+            (0.45 * (scene.frame.height - 110.0) / self.dots.len() as f32).clamp(3.0, 7.5);
+        let radius = |genes: usize| (largest * (genes as f32 / most as f32).sqrt()).max(1.5);
+        let entries = [
+            (Colour::UP, &*self.sides[0]),
+            (Colour::DOWN, &self.sides[1]),
+            (Colour::MISSING, "FDR above 5%"),
         ];
+        let entries = entries
+            .into_iter()
+            .filter(|(colour, _)| self.dots.iter().any(|dot| dot.colour() == *colour));
+        let mut keys = entries
+            .map(|(colour, text)| Key::Symbol(Symbol::Disc, colour, text.to_owned()))
+            .collect_vec();
+        let sizes = Scale::new("")
+            .ticks(Ticks::Whole)
+            .range(0.0..most as f64)
+            .tick_labels(5.0);
+        keys.push(Key::Heading(self.counted.to_owned()));
+        keys.extend(
+            sizes
+                .into_iter()
+                .skip(1)
+                .map(|(genes, label)| Key::Dot(radius(genes as usize), label)),
+        );
         let outer = legend::draw(scene, &keys, scene.frame.area().inset(10.0));
         let widest = self
             .dots
             .iter()
             .map(|dot| Font::LABEL.width(&dot.name))
             .fold(0.0, f32::max);
-        let names = widest.min(0.62 * outer.width());
+        let names = widest.min(0.6 * outer.width());
         let axes = Rect {
             left: outer.left + names,
             bottom: outer
                 .bottom
-                .min(outer.top + 30.0 * self.dots.len() as f32 + 70.0),
+                .min(outer.top + 36.0 * self.dots.len() as f32 + 70.0),
             ..outer
         };
         let x = Scale::new(self.quantity).fitted(
@@ -106,28 +152,14 @@ impl Figure for DotPlot {
             Colour::MUTED.stroke(1.0),
         );
         let pitch = area.height() / self.dots.len() as f32;
-        let font = Font::LABEL
-            .sized(Font::LABEL.size.min(pitch))
-            .anchored(Anchor::End);
         for (row, dot) in self.dots.iter().enumerate() {
             let ([x, _], y) = (
                 chart.at([dot.x, 0.0]),
                 area.top + pitch * (row as f32 + 0.5),
             );
             scene.path([[area.left, y], [area.right, y]], Colour::GRID.stroke(1.0));
-            scene.text(font.fit_ends(&dot.name, names), [area.left - 8.0, y], font);
-            let colour = if !dot.is_significant {
-                Colour::MISSING
-            } else if dot.is_up {
-                Colour::UP
-            } else {
-                Colour::DOWN
-            };
-            scene.disc(
-                [x, y],
-                (pitch.min(20.0) * 0.45 * (dot.genes as f32 / most as f32).sqrt()).max(2.0),
-                colour,
-            );
+            scene.row_name(&dot.name, [area.left - 8.0, y], [names, pitch], Font::LABEL);
+            scene.disc([x, y], radius(dot.genes), dot.colour());
             scene.spot(
                 Rect::between([outer.left, y - pitch / 2.0], [area.right, y + pitch / 2.0]),
                 &dot.tip,
@@ -182,7 +214,7 @@ pub fn dot_plots(sides: &[Vec<FoldedTerm>; 2], names: &[String; 2], contrast: &s
             count(down)
         ),
         quantity: "−log10 false discovery rate",
-        counted: "changed genes",
+        counted: "Changed genes",
         sides: names.clone(),
         rule: neg_log10_p(SIGNIFICANT),
         dots: dots.collect(),
@@ -235,7 +267,7 @@ pub fn gsea_dots(ranked: &RankedSets) -> DotPlot {
             counted(ranked.sets.len(), "set")
         ),
         quantity: "Normalised enrichment score",
-        counted: "leading genes",
+        counted: "Leading-edge genes",
         sides: ranked.sides.clone(),
         rule: 0.0,
         dots: side(true)

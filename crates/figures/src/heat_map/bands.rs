@@ -6,7 +6,7 @@ use super::{Axis, HeatMap, Layout, layout::BAR, margin::Margin};
 use crate::{Anchor, Colour, Font, Scene};
 
 /// The least room, in pixels, in which every name is written.
-const SMALLEST_TYPE: f32 = 6.5;
+pub(super) const LEAST_PITCH: f32 = 6.5;
 /// The room for each name when only some can be.
 const SAMPLED_NAME: f32 = 18.0;
 const MOST_NAMED: usize = 40;
@@ -16,7 +16,9 @@ pub fn draw(scene: &mut Scene, map: &HeatMap, side: Side, layout: &Layout) {
     clusters(scene, axis, margin);
     tracks(scene, axis, margin, layout.margin(side.other()));
     names(scene, map, margin);
-    selection(scene, axis, margin);
+    if !scene.frame.is_export {
+        selection(scene, axis, margin);
+    }
 }
 
 /// Text that starts beside the cells and runs away from them.
@@ -34,7 +36,7 @@ fn clusters(scene: &mut Scene, axis: &Axis, margin: &Margin) {
         }
         last_end = span.end;
         let rect = margin.rect(span.clone(), band.clone());
-        scene.rect(rect, Colour::series(cluster));
+        scene.rect(rect, Colour::of_cluster(cluster));
         let font = Font::HEADING
             .sized(9.0)
             .coloured(Colour::PAPER)
@@ -65,8 +67,12 @@ fn tracks(scene: &mut Scene, axis: &Axis, margin: &Margin, other: &Margin) {
             scene.rect(margin.rect(along..end, start..start + BAR - 1.0), run[0]);
             along = end;
         }
-        let font = outward(other.side).sized(10.0);
-        let name = font.fit(&bar.name, other.names.end - other.names.start);
+        let (name, room) = (
+            scene.styling.wording(&bar.name),
+            other.names.end - other.names.start - 5.0,
+        );
+        let font = outward(other.side).shrunk(Font::LABEL.width(&name), room);
+        let name = font.fit_ends(&name, room);
         scene.text(
             name,
             margin.point(margin.along.end + 5.0, start + BAR / 2.0),
@@ -77,7 +83,7 @@ fn tracks(scene: &mut Scene, axis: &Axis, margin: &Margin, other: &Margin) {
 
 fn names(scene: &mut Scene, map: &HeatMap, margin: &Margin) {
     let (side, pitch) = (margin.side, margin.pitch());
-    let every = if pitch >= SMALLEST_TYPE {
+    let every = if pitch >= LEAST_PITCH {
         1
     } else {
         (SAMPLED_NAME / pitch).ceil() as usize
@@ -86,49 +92,66 @@ fn names(scene: &mut Scene, map: &HeatMap, margin: &Margin) {
         1 => outward(side).sized((pitch + 0.5).min(11.0)),
         _ => outward(side).sized(10.0).coloured(Colour::MUTED),
     };
-    // When only some names fit, those of a small selection come first.
     let axis = map.axis(side);
-    let is_few = every > 1
-        && axis
-            .selected
-            .iter()
-            .map(|positions| positions.len())
-            .sum::<usize>()
-            <= MOST_NAMED;
-    let wanted = axis
-        .selected
-        .iter()
-        .filter(|_| is_few)
-        .flat_map(|positions| positions.clone());
-    let wanted = wanted.map(|position| (position as usize, font.coloured(Colour::ACCENT)));
-    let first = (margin.shown.start as usize).next_multiple_of(every) + every / 2;
-    let regular = (first..margin.shown.end.ceil() as usize)
+    let name = |position: usize| {
+        map.table
+            .label(side, axis.arrangement.order[position] as usize)
+    };
+    let in_view = margin.shown.start as usize
+        ..(margin.shown.end.ceil() as usize).min(axis.arrangement.order.len());
+    let room = margin.names.end - margin.names.start - 5.0;
+    let font = font.shrunk(font.widest(in_view.clone().step_by(every).map(name)), room);
+    // When only some names fit, those that the user wants and a small selection come first.
+    let (is_wanted, look) = (scene.styling.wanted_labels(), &scene.styling.look);
+    let asked = in_view
+        .clone()
+        .filter(|&position| every > 1 && !look.labelled.is_empty() && is_wanted(name(position)));
+    let mut wanted = Vec::from_iter(asked.map(|position| (position, font.coloured(Colour::INK))));
+    let selected = axis.selected.iter().flat_map(|positions| positions.clone());
+    if every > 1 && !scene.frame.is_export && selected.clone().nth(MOST_NAMED).is_none() {
+        wanted.extend(selected.map(|position| (position as usize, font.coloured(Colour::ACCENT))));
+    }
+    let is_few = !wanted.is_empty();
+    // On paper, a sample of the names would pass for a choice of them.
+    let is_sampled = every == 1 || !scene.frame.is_export;
+    let first = in_view.start.next_multiple_of(every) + every / 2;
+    let regular = (first..in_view.end)
         .step_by(every)
+        .filter(|_| is_sampled)
         .map(|position| (position, font));
+    scene.takes_labels |= every > 1;
     let mut written: Vec<f32> = Vec::new();
-    for (position, font) in wanted.chain(regular) {
-        let along = margin.at(position as f64 + 0.5);
-        let is_crowded = is_few
-            && written
-                .iter()
-                .any(|other| (other - along).abs() < font.size);
-        if is_crowded || !(margin.along.start + 3.0..margin.along.end - 2.0).contains(&along) {
+    for (position, font) in wanted.into_iter().chain(regular) {
+        let (row, start) = (margin.at(position as f64 + 0.5), margin.names.start);
+        let is_free = |along: &f32| {
+            (margin.along.start + 3.0..margin.along.end - 2.0).contains(along)
+                && !(is_few
+                    && written
+                        .iter()
+                        .any(|other| (other - along).abs() < font.size))
+        };
+        // A name that was asked for steps aside from its neighbours.
+        let steps = if font.colour == Colour::MUTED || every == 1 {
+            1
+        } else {
+            60
+        };
+        let places = (0..steps).map(|step: u8| {
+            row + f32::from(step.div_ceil(2)) * if step.is_multiple_of(2) { -2.0 } else { 2.0 }
+        });
+        let Some(along) = places.into_iter().find(is_free) else {
             continue;
-        }
+        };
         written.push(along);
-        let start = margin.names.start;
         // A tick ties a name to its own row when it stands for only one of several.
         if every > 1 {
             scene.path(
-                [start, start + 3.0].map(|across| margin.point(along, across)),
+                [margin.point(row, start), margin.point(along, start + 4.0)],
                 font.colour.stroke(0.75),
             );
         }
-        let name = map
-            .table
-            .label(side, axis.arrangement.order[position] as usize);
         scene.text(
-            font.fit_ends(name, margin.names.end - start),
+            font.fit_ends(name(position), room),
             margin.point(along, start + 5.0),
             font,
         );

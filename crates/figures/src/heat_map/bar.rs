@@ -11,6 +11,13 @@ use crate::{
 };
 
 const MOST_SHOWN: usize = 4;
+/// For an axis's tracks of numbers, in turn.
+const PALETTES: [Palette; 4] = [
+    Palette::Viridis,
+    Palette::Oranges,
+    Palette::Purples,
+    Palette::Greens,
+];
 
 /// A track as colours, one for each item, with its legend.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,13 +32,11 @@ pub struct AnnotationBar {
 impl AnnotationBar {
     /// The first few of an axis's tracks that colours can tell apart, unless `chosen` says otherwise.
     pub fn chosen(axis: &Axis, chosen: &BTreeMap<String, bool>) -> Vec<Self> {
-        // The first colours are those of the clusters, which lie beside the tracks.
-        let (mut levels_so_far, mut offered) = (2, 0);
+        let mut offered = 0;
         let bar = |track: &Track| {
-            let bar = Self::new(track, levels_so_far)?;
+            let bar = Self::new(axis, track)?;
             // Names and remarks are shown only on request.
             let is_offered = track.kind != TrackKind::Text;
-            levels_so_far += if is_offered { bar.keys.len() - 1 } else { 0 };
             offered += usize::from(is_offered);
             let is_shown = chosen.get(&bar.name).copied();
             is_shown
@@ -55,25 +60,35 @@ impl AnnotationBar {
         }
     }
 
-    /// None for a track with one value throughout, or with too many words to colour. Its levels
-    /// take the series colours from `first_colour` on, so that neighbouring tracks differ.
-    pub fn new(track: &Track, first_colour: usize) -> Option<Self> {
+    /// None for a track with one value throughout, or with too many words to colour.
+    pub fn new(axis: &Axis, track: &Track) -> Option<Self> {
         let numbers = track.numbers().filter(|_| {
             track.kind == TrackKind::Number || Labelling::of_few(track, Colour::IN_SERIES).is_none()
         });
         let Some(numbers) = numbers else {
-            return Some(Self::of_groups(
-                &Labelling::of_few(track, Colour::IN_SERIES)?,
-                first_colour,
-            ));
+            return Some(Self::of_groups(&Labelling::of_few(
+                track,
+                Colour::IN_SERIES,
+            )?));
         };
         let present = numbers.iter().filter(|number| !number.is_nan());
         let (low, high) = present
             .minmax()
             .into_option()
             .filter(|(low, high)| low < high)?;
+        let earlier = axis
+            .tracks
+            .iter()
+            .take_while(|other| other.name != track.name);
+        let earlier = earlier
+            .filter(|other| other.kind == TrackKind::Number)
+            .count();
+        let missing = numbers
+            .iter()
+            .any(|number| number.is_nan())
+            .then(|| Key::missing(Symbol::Square));
         let ramp = Ramp {
-            palette: Palette::Viridis,
+            palette: PALETTES[earlier % PALETTES.len()],
             low: *low as f32,
             high: *high as f32,
         };
@@ -83,13 +98,16 @@ impl AnnotationBar {
                 .iter()
                 .map(|&number| ramp.colour(number as f32))
                 .collect(),
-            keys: vec![Key::Heading(track.name.clone()), Key::Ramp(ramp)],
+            keys: [Key::Heading(track.name.clone()), Key::Ramp(ramp)]
+                .into_iter()
+                .chain(missing)
+                .collect(),
             shares: Vec::new(),
         })
     }
 
-    pub fn of_groups(groups: &Labelling, first_colour: usize) -> Self {
-        let (colours, keys) = legend::of_groups(groups, Symbol::Square, first_colour);
+    pub fn of_groups(groups: &Labelling) -> Self {
+        let (colours, keys) = legend::of_groups(groups, Symbol::Square);
         Self {
             name: groups.title.clone(),
             colours,

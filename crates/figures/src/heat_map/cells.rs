@@ -1,12 +1,15 @@
-//! The cells, painted into one buffer. A pixel that covers several cells shows their mean.
+//! The cells: painted into one buffer, where a pixel that covers several shows their mean, or one by
+//! one in the export of a small map.
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Arrangement, HeatMap, margin::Margin};
-use crate::{Frame, Raster};
+use super::{Arrangement, HeatMap, colour_scale::Shades, margin::Margin};
+use crate::{Frame, Raster, Scene};
 
 /// Rows in a block.
 const BLOCK: usize = 16;
+/// More cells than this make a slow file for drawing programs.
+const MOST_VECTOR_CELLS: usize = 10_000;
 
 /// The totals of each block of neighbouring rows, so that a frame of a whole genome need not read
 /// every value again.
@@ -98,7 +101,37 @@ impl Blocks {
     }
 }
 
-pub fn paint(map: &HeatMap, genes: &Margin, samples: &Margin, frame: Frame) -> Raster {
+pub fn draw(scene: &mut Scene, map: &HeatMap, genes: &Margin, samples: &Margin) {
+    let ramp = map.colour_scale.ramp(&scene.styling);
+    let [rows, columns] = [(genes, &map.genes), (samples, &map.samples)].map(|(margin, axis)| {
+        margin.shown.start as u32
+            ..(margin.shown.end.ceil() as u32).min(axis.arrangement.order.len() as u32)
+    });
+    if !scene.frame.is_export || rows.len().saturating_mul(columns.len()) > MOST_VECTOR_CELLS {
+        let shades = Shades::new(ramp, scene.frame.is_dark);
+        return scene
+            .rasters
+            .push(paint(map, genes, samples, &shades, scene.frame));
+    }
+    // Each cell runs on under the next, so that no seam shows between them.
+    let span = |margin: &Margin, position: u32| {
+        let span = margin.span(&(position..position + 1));
+        span.start..(span.end + 0.4).min(margin.along.end)
+    };
+    for row in rows {
+        let gene = map.genes.arrangement.order[row as usize] as usize;
+        for column in columns.clone() {
+            let value = map.table.dataset.values[(
+                gene,
+                map.samples.arrangement.order[column as usize] as usize,
+            )];
+            let cell = genes.rect(span(genes, row), span(samples, column));
+            scene.rect(cell, ramp.colour(map.colour_scale.shown(gene, value)));
+        }
+    }
+}
+
+fn paint(map: &HeatMap, genes: &Margin, samples: &Margin, shades: &Shades, frame: Frame) -> Raster {
     let mut raster = Raster::over(
         genes.rect(genes.along.clone(), samples.along.clone()),
         frame,
@@ -133,7 +166,7 @@ pub fn paint(map: &HeatMap, genes: &Margin, samples: &Margin, frame: Frame) -> R
             };
             if !samples.is_empty() {
                 let mean = total(&totals.sums) / total(&totals.counts);
-                raster.pixels[at..at + pixels].fill(map.colour_scale.pixel(mean, frame.is_dark));
+                raster.pixels[at..at + pixels].fill(shades.pixel(mean));
             }
             at += pixels;
         }

@@ -10,6 +10,7 @@ use crate::{
     Colour,
     colour::Ramp,
     legend::{Key, Symbol},
+    style::Styling,
 };
 
 const SHADES: usize = 255;
@@ -32,8 +33,6 @@ pub struct ColourScale {
     pub(super) rows: Vec<[f32; 2]>,
     ramp: Ramp,
     has_missing: bool,
-    /// On light paper and on dark; the last of each is for a missing value.
-    shades: [[[u8; 4]; SHADES + 1]; 2],
     /// For the order of rows that was painted last.
     pub(super) blocks: Mutex<Option<Arc<Blocks>>>,
 }
@@ -47,14 +46,13 @@ impl ColourScale {
             }
             _ => [gene.mean as f32, 1.0],
         });
-        let shade = |shade: usize| match shade {
-            SHADES => Colour::MISSING,
-            _ => Colour::on(palette, shade as f32 / (SHADES - 1) as f32),
-        };
         let title = match scaling {
+            Scaling::AsGiven if table.dataset.scale == heatweave_formats::Scale::Log2 => {
+                "log2 expression"
+            }
             Scaling::AsGiven => "Value",
             Scaling::Centred => "Difference from the gene's mean",
-            Scaling::ZScores => "Z-score within the gene",
+            Scaling::ZScores => "Row z-score",
         };
         let colour_scale = Self {
             title: title.to_owned(),
@@ -65,7 +63,6 @@ impl ColourScale {
                 high: 0.0,
             },
             has_missing: table.has_missing(),
-            shades: [false, true].map(|is_dark| std::array::from_fn(|at| shade(at).pixel(is_dark))),
             blocks: Mutex::default(),
         };
         let limits = colour_scale.usual_limits(table, scaling);
@@ -130,22 +127,33 @@ impl ColourScale {
     }
 
     pub(super) fn keys(&self) -> Vec<Key> {
-        let missing = self
-            .has_missing
-            .then(|| Key::Symbol(Symbol::Square, Colour::MISSING, "missing".to_owned()));
+        let missing = self.has_missing.then(|| Key::missing(Symbol::Square));
         [Key::Heading(self.title.clone()), Key::Ramp(self.ramp)]
             .into_iter()
             .chain(missing)
             .collect()
     }
 
-    #[inline]
-    pub(super) fn pixel(&self, shown: f32, is_dark: bool) -> [u8; 4] {
-        let shade = if shown.is_nan() {
-            SHADES
-        } else {
-            ((self.ramp.share(shown) * SHADES as f32) as usize).min(SHADES - 1)
+    pub(super) fn ramp(&self, styling: &Styling) -> Ramp {
+        styling.ramp(&self.title, self.ramp)
+    }
+}
+
+/// A ramp's colours as pixels. The last is for a missing value.
+pub(super) struct Shades(Ramp, [[u8; 4]; SHADES + 1]);
+
+impl Shades {
+    pub fn new(ramp: Ramp, is_dark: bool) -> Self {
+        let shade = |shade: usize| match shade {
+            SHADES => Colour::MISSING,
+            _ => Colour::on(ramp.palette, shade as f32 / (SHADES - 1) as f32),
         };
-        self.shades[usize::from(is_dark)][shade]
+        Self(ramp, std::array::from_fn(|at| shade(at).pixel(is_dark)))
+    }
+
+    #[inline]
+    pub fn pixel(&self, shown: f32) -> [u8; 4] {
+        let shade = ((self.0.share(shown) * SHADES as f32) as usize).min(SHADES - 1);
+        self.1[if shown.is_nan() { SHADES } else { shade }]
     }
 }

@@ -76,7 +76,14 @@ pub fn draw(scene: &mut Scene, axis: &Axis, margin: &Margin) {
                 [along, across],
             ];
             let drawn = if along == inside(along) { 3 } else { 2 };
-            let colour = cluster.map_or(Colour::MUTED, Colour::series);
+            let colour = cluster.map_or(
+                if axis.clusters > 1 {
+                    Colour::MUTED
+                } else {
+                    Colour::INK
+                },
+                Colour::of_cluster,
+            );
             scene.path(
                 corners[..drawn]
                     .iter()
@@ -95,14 +102,18 @@ pub fn draw(scene: &mut Scene, axis: &Axis, margin: &Margin) {
         }
     }
 
-    if let Some(height) = branches.cut_height(axis.clusters) {
+    if let Some(height) = branches
+        .cut_height(axis.clusters)
+        .filter(|_| !scene.frame.is_export)
+    {
         let across = margin.at_height(height);
         let [from, to] =
             [margin.along.start, margin.along.end].map(|along| margin.point(along, across));
         scene.dashed(from, to, Colour::INK.faded(0.7).stroke(1.0));
-        if !scene.frame.is_export {
-            let handle = margin.point(margin.along.start - 4.0, across);
-            scene.disc(handle, 4.0, Colour::ACCENT);
-        }
+        scene.disc(
+            margin.point(margin.along.start - 4.0, across),
+            4.0,
+            Colour::ACCENT,
+        );
     }
 }

@@ -6,12 +6,15 @@ use heatweave_engine::data::Side;
 
 use super::{
     Axis, HeatMap,
+    bands::LEAST_PITCH,
     margin::{GAP, Margin},
 };
-use crate::{Font, Frame, Point, Rect, legend};
+use crate::{Font, Frame, Point, Rect, legend, style::Styling};
 
 pub const BAR: f32 = 12.0;
 const LARGEST_CELL: [f32; 2] = [72.0, 36.0];
+const ROOMY_TREE: f32 = 90.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Region {
     Overview,
@@ -29,7 +32,6 @@ pub enum Region {
 }
 
 pub struct Layout {
-    pub outer: Rect,
     pub cells: Rect,
     /// Where the whole map is drawn small, while only a part of it is in view.
     pub overview: Option<Rect>,
@@ -38,9 +40,10 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(map: &HeatMap, frame: Frame) -> Self {
+    /// On the screen the styling is left out, so that a pointer finds the same layout from the frame alone.
+    pub(super) fn new(map: &HeatMap, frame: Frame, styling: &Styling) -> Self {
         let outer = frame.area().inset(10.0);
-        let area = legend::above(&map.keys(), outer);
+        let area = legend::beside(&map.keys(), outer, frame);
         let tree = |axis: &Axis, size: f32| {
             if axis.arrangement.has_tree() {
                 size.round()
@@ -50,33 +53,46 @@ impl Layout {
         };
         let bars = |axis: &Axis| {
             let has_clusters = !axis.arrangement.groups(axis.clusters.min(2)).is_empty()
-                || axis.arrangement.has_tree();
+                || axis.arrangement.has_tree() && !frame.is_export;
             (axis.bars.len() + usize::from(has_clusters)) as f32 * BAR
         };
         // Each side's names share their band with the names of the other side's tracks.
-        let names = |side: Side, other: &Axis, most: f32| {
-            let items = map.table.axis(side).names.len();
-            let sampled = (0..items)
-                .step_by(items / 200 + 1)
+        let is_wanted = styling.wanted_labels();
+        let names = |side: Side, other: &Axis| {
+            let (axis, items) = (map.axis(side), map.table.axis(side).names.len());
+            let shown = axis.window.positions(axis.arrangement.order.len()) as f32;
+            let could_fit = shown * LEAST_PITCH <= side.pick(area.height(), area.width());
+            let labels = (0..items)
+                .step_by(if frame.is_export { 1 } else { items / 400 + 1 })
                 .map(|item| map.table.label(side, item));
-            let texts = sampled.chain(other.bars.iter().map(|bar| bar.name.as_str()));
-            texts
-                .map(|text| Font::LABEL.width(text) + 10.0)
-                .fold(0.0, f32::max)
-                .min(most)
-                .round()
+            let labels = labels.filter(|label| could_fit || !frame.is_export || is_wanted(label));
+            let tracks =
+                Font::LABEL.widest(other.bars.iter().map(|bar| styling.wording(&bar.name)));
+            (
+                Font::LABEL.widest(labels).max(tracks) + 7.0,
+                could_fit || frame.is_export,
+            )
         };
         // Left to right for the genes and top to bottom for the samples: tree, bars, cells, names.
-        let bands = |side: Side, extent: Range<f32>, tree_size: f32, most_names: f32| {
+        let bands = |side: Side, extent: Range<f32>, tree_size: f32, usual_names: f32| {
             let (axis, other) = side.pick((&map.genes, &map.samples), (&map.samples, &map.genes));
-            let [tree, bars, names] = [
-                tree(axis, tree_size),
-                bars(axis),
-                names(side, other, most_names),
-            ];
-            let room = extent.end - extent.start - tree - bars - GAP - names;
+            let (length, bars) = (extent.end - extent.start, bars(axis));
             let largest =
                 other.arrangement.order.len() as f32 * side.pick(LARGEST_CELL[0], LARGEST_CELL[1]);
+            // What the cells do not need goes to the names, and then to the tree.
+            let spare = length - tree(axis, tree_size) - bars - GAP - largest;
+            let (wanted, are_read) = names(side, other);
+            let most = if are_read {
+                (0.33 * length).max(spare)
+            } else {
+                usual_names
+            };
+            let names = wanted.min(most).round();
+            let tree = tree(
+                axis,
+                tree_size.max(ROOMY_TREE.min(tree_size + spare - names)),
+            );
+            let room = length - tree - bars - GAP - names;
             let cells = room.min(largest).max(8.0).round();
             let mut end = (extent.start + (room - cells).max(0.0) / 2.0).round();
             [tree, bars + GAP, cells, names].map(|size| {
@@ -93,7 +109,9 @@ impl Layout {
         let down = bands(
             Side::Samples,
             area.top..area.bottom,
-            (0.11 * area.height()).clamp(30.0, 110.0),
+            (0.1 * area.height())
+                .clamp(36.0, 110.0)
+                .min(0.14 * area.width() + 6.0),
             (0.16 * area.height()).min(110.0),
         );
         let margin =
@@ -132,7 +150,6 @@ impl Layout {
         };
         let is_zoomed = map.genes.window.length < 1.0 || map.samples.window.length < 1.0;
         Self {
-            outer,
             cells,
             overview: (is_zoomed && !frame.is_export).then_some(overview),
             genes,

@@ -24,9 +24,12 @@ pub use window::Window;
 
 use self::margin::Margin;
 use crate::{
-    Colour, Figure, Frame, Point, Rect, Scene, Tooltip,
+    Colour, Figure, Font, Frame, Point, Pose, Rect, Scene, Tooltip,
     legend::{self, Key},
+    style::Styling,
 };
+
+const MOST_PRINTED_NAMES: usize = 80;
 
 /// The genes down the side, or the samples across the top.
 #[derive(Clone)]
@@ -93,9 +96,7 @@ impl HeatMap {
         let (genes, samples) = self.shape();
         let down = Margin::bare(Side::Genes, area.top..area.bottom, genes);
         let across = Margin::bare(Side::Samples, area.left..area.right, samples);
-        scene
-            .rasters
-            .push(cells::paint(self, &down, &across, scene.frame));
+        cells::draw(scene, self, &down, &across);
         scene.outline(area, Colour::MUTED.stroke(1.0));
         let corner = |share: f64| {
             let along = |axis: &Axis| (axis.window.start + share * axis.window.length) as f32;
@@ -117,8 +118,23 @@ impl HeatMap {
         keys
     }
 
+    /// What the samples' tree, tracks and names and the legend take, at a width.
+    fn margins_height(&self, width: f32) -> f32 {
+        let frame = Frame::for_export(width, 2000.0);
+        let legend =
+            frame.height - legend::beside(&self.keys(), frame.area().inset(10.0), frame).height();
+        let samples = 0..self.table.dataset.samples.names.len();
+        let names =
+            Font::LABEL.widest(samples.map(|sample| self.table.label(Side::Samples, sample)));
+        legend
+            + names.min(180.0)
+            + layout::BAR * self.samples.bars.len() as f32
+            + (0.14 * width).min(110.0)
+            + 30.0
+    }
+
     pub fn layout(&self, frame: Frame) -> Layout {
-        Layout::new(self, frame)
+        Layout::new(self, frame, &Styling::default())
     }
 
     fn caption(&self, windows: [Window; 2]) -> String {
@@ -208,12 +224,41 @@ impl Figure for HeatMap {
         self.caption([self.genes.window, self.samples.window])
     }
 
+    /// Enough to name every row of a short list.
+    fn printed_height(&self, width: f32) -> f32 {
+        let rows = self.genes.window.positions(self.shape().0);
+        match self.subject {
+            Subject::Expression(_) if rows <= MOST_PRINTED_NAMES => {
+                11.0 * rows as f32 + self.margins_height(width)
+            }
+            _ => width.min(620.0) + 40.0,
+        }
+    }
+
+    fn pose(&self) -> Option<Pose> {
+        Some(Pose::HeatMap([self.genes.window, self.samples.window]))
+    }
+
+    fn posed(&self, pose: &Pose) -> Option<Arc<dyn Figure>> {
+        let Pose::HeatMap(windows) = pose else {
+            return None;
+        };
+        let mut map = self.clone();
+        [map.genes.window, map.samples.window] = *windows;
+        windows
+            .iter()
+            .all(|window| window.is_within_axis())
+            .then(|| Arc::new(map) as _)
+    }
+
     fn draw(&self, scene: &mut Scene) {
-        let layout = self.layout(scene.frame);
+        legend::draw(scene, &self.keys(), scene.frame.area().inset(10.0));
+        let layout = match scene.frame.is_export {
+            true => Layout::new(self, scene.frame, &scene.styling),
+            false => self.layout(scene.frame),
+        };
         let [genes, samples] = [Side::Genes, Side::Samples].map(|side| layout.margin(side));
-        scene
-            .rasters
-            .push(cells::paint(self, genes, samples, scene.frame));
+        cells::draw(scene, self, genes, samples);
         for side in [Side::Genes, Side::Samples] {
             dendrogram::draw(scene, self.axis(side), layout.margin(side));
             bands::draw(scene, self, side, &layout);
@@ -221,7 +266,6 @@ impl Figure for HeatMap {
         if let Some(area) = layout.overview {
             self.draw_overview(scene, area);
         }
-        legend::draw(scene, &self.keys(), layout.outer);
     }
 
     fn tooltip(&self, scene: &Scene, point: Point) -> Option<Tooltip> {
@@ -265,9 +309,15 @@ impl Figure for EveryName {
         self.0.description()
     }
 
-    fn least_height(&self, _: f32) -> f32 {
+    fn printed_height(&self, width: f32) -> f32 {
+        self.0.printed_height(width)
+    }
+
+    fn least_height(&self, width: f32) -> f32 {
         let genes = Some(self.0.shape().0).filter(|&genes| genes <= Self::MOST);
-        genes.map_or(0.0, |genes| 10.0 * genes as f32 + 260.0)
+        genes.map_or(0.0, |genes| {
+            10.0 * genes as f32 + self.0.margins_height(width)
+        })
     }
 
     fn draw(&self, scene: &mut Scene) {

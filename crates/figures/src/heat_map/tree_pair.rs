@@ -40,12 +40,13 @@ impl Figure for TreePair {
                 cell,
                 &format!("{name}: cophenetic r {}", significant(*cophenetic, 2)),
             );
-            let chart = Chart::new(
+            let chart = Chart::drawn(
+                scene,
                 outer,
                 Scale::new("").ticks(Ticks::None),
                 Scale::new("Height").range(0.0..tallest),
             );
-            chart.draw(scene, outer);
+
             let leaves = Vec::from_iter(0..tree.leaves() as u32);
             let axis = Axis::new(
                 Arc::new(Arrangement::of_tree(tree.clone(), &leaves, leaves.len())),

@@ -4,7 +4,7 @@
 const FEWEST_SHOWN: f64 = 4.0;
 
 /// The stretch of an axis that is in view, as shares of its length.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Window {
     pub start: f64,
     pub length: f64,
@@ -15,6 +15,10 @@ impl Window {
         start: 0.0,
         length: 1.0,
     };
+
+    pub(super) fn is_within_axis(self) -> bool {
+        self.start >= 0.0 && self.length > 1e-9 && self.start + self.length <= 1.0 + 1e-9
+    }
 
     /// Moved by a share of what is in view.
     pub fn panned(self, share: f64) -> Self {

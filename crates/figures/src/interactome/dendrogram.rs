@@ -28,8 +28,13 @@ impl Figure for Dendrogram {
         let x = Scale::new("Nodes")
             .ticks(Ticks::None)
             .range(0.0..leaves as f64);
-        let chart = Chart::new(outer, x, Scale::new("Edges left").range(0.0..1.03 * top));
-        chart.draw(scene, outer);
+        let chart = Chart::drawn(
+            scene,
+            outer,
+            x,
+            Scale::new("Edges left").range(0.0..1.03 * top),
+        );
+
         // Each node's place, and its module if all of its leaves share one.
         let leaf = |(start, &label): (u32, &u32)| {
             (

@@ -6,7 +6,7 @@ use crate::{Point, Rect};
 const MARGIN: [f32; 2] = [44.0, 26.0];
 
 /// Which part of a layout is in view.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Camera {
     /// The extent of the layout, which fills the view at zoom 1.
     extent: [f32; 2],

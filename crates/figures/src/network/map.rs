@@ -3,19 +3,21 @@ use std::sync::Arc;
 use heatweave_science::text::counted;
 use itertools::Itertools;
 
-use super::{
-    Camera, Edge, Head, Network, dense,
-    labels::{self, Label},
-};
+use super::{Camera, Edge, Head, Network, dense};
 use crate::{
-    Colour, Figure, Frame, Point, Rect, Scene, Tooltip,
+    Colour, Figure, Font, Frame, Mark, Point, Pose, Rect, Scene, Tooltip,
     geometry::{along, distance},
+    labels::{Label, Room, Taken},
     legend,
 };
 
 /// Past so many in view, edges and nodes are painted as pixels, without their styles.
 const MOST_MARKS: usize = 3000;
 const MOST_MARKS_EXPORTED: usize = 20_000;
+/// More labels than this only hide the network.
+const MOST_LABELS: usize = 120;
+/// So many of the first labels may stand off on leaders.
+const MOST_LEADERS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -48,14 +50,20 @@ impl NetworkMap {
 
     /// The part of a frame that the camera fills.
     pub fn view(&self, frame: Frame) -> Rect {
-        let area = frame.area();
-        if self.network.keys.is_empty() {
-            return area;
-        }
-        Rect {
-            bottom: legend::above(&self.network.keys, area.inset(10.0)).bottom,
-            ..area
-        }
+        let (area, within) = (frame.area(), frame.area().inset(10.0));
+        let rest = legend::beside(&self.network.keys, within, frame);
+        // Only the legend's side keeps a margin.
+        let side = |of: fn(Rect) -> f32| {
+            if of(rest) == of(within) {
+                of(area)
+            } else {
+                of(rest)
+            }
+        };
+        Rect::between(
+            [area.left, side(|rect| rect.top)],
+            [side(|rect| rect.right), side(|rect| rect.bottom)],
+        )
     }
 
     fn points(&self, frame: Frame) -> Vec<Point> {
@@ -155,35 +163,10 @@ impl NetworkMap {
             None => {}
         }
     }
-}
 
-/// The index of the least distance, if it is near enough to point at.
-fn within_reach(distances: impl Iterator<Item = f32>) -> Option<u32> {
-    let near = distances.zip(0..).filter(|&(distance, _)| distance <= 4.0);
-    near.min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, index)| index)
-}
-
-impl Figure for NetworkMap {
-    fn description(&self) -> String {
-        let Network {
-            nodes,
-            edges,
-            subject,
-            ..
-        } = &*self.network;
-        format!(
-            "Network of {} and {}{subject}",
-            counted(nodes.len(), "node"),
-            counted(edges.len(), "edge")
-        )
-    }
-
-    fn draw(&self, scene: &mut Scene) {
-        let Network {
-            nodes, edges, keys, ..
-        } = &*self.network;
-        let frame = scene.frame;
+    fn draw_parts(&self, scene: &mut Scene) {
+        let Network { nodes, edges, .. } = &*self.network;
+        let (frame, first) = (scene.frame, scene.marks.len());
         let (view, points, radius) = (self.view(frame), self.points(frame), self.radius(frame));
         let ends = |edge: &Edge| [edge.source, edge.target].map(|end| points[end as usize]);
         let reach = |node: usize| radius * nodes[node].size;
@@ -211,9 +194,16 @@ impl Figure for NetworkMap {
             .flat_map(|edge| [edge.source, edge.target])
             .for_each(|node| lit[node as usize] = true);
         let dimming = if self.focus.is_some() { 0.25 } else { 1.0 };
-        let colour = |node: usize| {
-            Colour::PAPER.towards(nodes[node].colour, if lit[node] { 1.0 } else { dimming })
-        };
+        let colours =
+            nodes
+                .iter()
+                .zip(&lit)
+                .map(|(node, &is_lit)| match scene.styled_colour(node.colour) {
+                    colour if is_lit || self.focus.is_none() => colour,
+                    colour => Colour::PAPER.towards(colour, dimming),
+                });
+        let colours = colours.collect_vec();
+        let colour = |node: usize| colours[node];
 
         let seen_edges = edges
             .iter()
@@ -266,22 +256,136 @@ impl Figure for NetworkMap {
                 .draw(scene, points[node], reach(node), colour(node));
         }
 
-        let obstacles = seen_nodes
-            .iter()
-            .filter(|_| !is_dense)
-            .map(|&node| Rect::around(points[node], 0.7 * reach(node)))
-            .collect_vec();
+        let mut room = Room::new(view.inset(2.0));
+        for mark in &scene.marks[first..] {
+            // A short line is the bar of an inhibition, which counts as an arrowhead.
+            let is_edge = matches!(mark, Mark::Path(ends, stroke) if stroke.width < 1.5 || distance(ends[0], ends[1]) > 10.0);
+            room.take(mark, if is_edge { Taken::Lightly } else { Taken::Yes });
+        }
         seen_nodes.retain(|&node| lit[node] || self.focus.is_none());
-        seen_nodes
-            .sort_by_key(|&node| std::cmp::Reverse((ringed[node], nodes[node].size.to_bits())));
-        let label = |node: usize| Label {
+        let is_wanted = scene.styling.wanted_labels();
+        let (asked, others): (Vec<_>, Vec<_>) = self
+            .by_importance(seen_nodes)
+            .into_iter()
+            .partition(|&node| ringed[node] || is_wanted(&nodes[node].label));
+        let most = asked.len().min(MOST_LABELS)
+            + scene
+                .styling
+                .look
+                .most_labels
+                .unwrap_or(if nodes.len() > 2 * MOST_LABELS {
+                    MOST_LABELS / 2
+                } else {
+                    MOST_LABELS
+                });
+        let label = |(place, &node): (usize, &usize)| Label {
             text: &nodes[node].label,
-            node: points[node],
-            radius: reach(node) + 1.0,
-            is_bold: ringed[node],
+            at: points[node],
+            radius: 1.15 * reach(node) + 1.0,
+            font: Font {
+                is_bold: ringed[node],
+                ..Font::LABEL
+            },
+            may_stand_off: place < asked.len() + MOST_LEADERS || nodes.len() <= MOST_LABELS,
         };
-        labels::place(scene, view, &obstacles, seen_nodes.into_iter().map(label));
-        legend::draw(scene, keys, frame.area().inset(10.0));
+        scene.takes_labels = true;
+        room.label(
+            scene,
+            asked.iter().chain(&others).enumerate().map(label),
+            most,
+        );
+    }
+
+    /// The largest nodes, the best connected and the first listed, in turn.
+    fn by_importance(&self, mut seen: Vec<usize>) -> Vec<usize> {
+        let nodes = &self.network.nodes;
+        let mut degrees = vec![0; nodes.len()];
+        let ends = self
+            .network
+            .edges
+            .iter()
+            .flat_map(|edge| [edge.source, edge.target]);
+        ends.for_each(|node| degrees[node as usize] += 1);
+        let listed = seen[..seen.len().min(MOST_LEADERS / 4)].to_vec();
+        let mut by_degree = seen.clone();
+        let sort = |nodes: &mut Vec<usize>, key: &dyn Fn(usize) -> u32| {
+            nodes.sort_by_key(|&node| std::cmp::Reverse(key(node)))
+        };
+        sort(&mut by_degree, &|node| degrees[node]);
+        sort(&mut seen, &|node| nodes[node].size.to_bits());
+        seen.into_iter()
+            .interleave(by_degree)
+            .interleave(listed)
+            .unique()
+            .collect()
+    }
+}
+
+/// The index of the least distance, if it is near enough to point at.
+fn within_reach(distances: impl Iterator<Item = f32>) -> Option<u32> {
+    let near = distances.zip(0..).filter(|&(distance, _)| distance <= 4.0);
+    near.min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, index)| index)
+}
+
+impl Figure for NetworkMap {
+    fn description(&self) -> String {
+        let Network {
+            nodes,
+            edges,
+            subject,
+            ..
+        } = &*self.network;
+        format!(
+            "Network of {} and {}{subject}",
+            counted(nodes.len(), "node"),
+            counted(edges.len(), "edge")
+        )
+    }
+
+    fn printed_height(&self, width: f32) -> f32 {
+        0.9 * width
+    }
+
+    fn pose(&self) -> Option<Pose> {
+        // A large network's layout comes back from its seed, and would swell the project.
+        let positions =
+            Some(self.positions.clone()).filter(|positions| positions.len() <= MOST_MARKS);
+        Some(Pose::Network(self.camera, positions.unwrap_or_default()))
+    }
+
+    fn posed(&self, pose: &Pose) -> Option<Arc<dyn Figure>> {
+        let Pose::Network(camera, positions) = pose else {
+            return None;
+        };
+        let positions = if positions.is_empty() {
+            &self.positions
+        } else {
+            positions
+        };
+        let map = Self {
+            camera: *camera,
+            positions: positions.clone(),
+            ..self.clone()
+        };
+        (positions.len() == self.positions.len()).then(|| Arc::new(map) as _)
+    }
+
+    fn network(&self) -> Option<&Network> {
+        Some(&self.network)
+    }
+
+    fn draw(&self, scene: &mut Scene) {
+        let mut map = self.clone();
+        if scene.frame.is_export {
+            (map.focus, map.marked) = (None, Vec::new());
+        }
+        map.network = self
+            .network
+            .styled(&scene.styling)
+            .map_or(map.network, Arc::new);
+        legend::draw(scene, &map.network.keys, scene.frame.area().inset(10.0));
+        map.draw_parts(scene);
     }
 
     fn tooltip(&self, scene: &Scene, point: Point) -> Option<Tooltip> {

@@ -1,11 +1,12 @@
 //! Networks as nodes and edges on a plane.
 
 mod camera;
+mod channels;
 mod dense;
-mod labels;
 mod map;
 
 pub use camera::Camera;
+pub use channels::Channel;
 use heatweave_engine::layout::Layout;
 pub use map::{NetworkMap, Part};
 

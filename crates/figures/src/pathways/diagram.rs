@@ -7,7 +7,7 @@ use super::{
     percentage,
 };
 use crate::{
-    Anchor, Colour, Figure, Font, Frame, Point, Rect, Scene,
+    Anchor, Colour, Figure, Font, Frame, Point, Pose, Rect, Scene,
     geometry::{along, distance},
     legend::{self, Key},
 };
@@ -56,7 +56,7 @@ impl Target {
 }
 
 /// How far the user has zoomed, panned and dragged cards from the fitted view.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Viewpoint {
     zoom: f32,
     shift: Point,
@@ -111,7 +111,7 @@ impl Card {
             .map(|bar| Font::LABEL.width(&bar.state) + 46.0);
         let width = states.fold(Font::HEADING.width(&self.title), f32::max) + 12.0;
         [
-            width.min(150.0),
+            width.min(420.0),
             TITLE + ROW * self.bars.len().min(MOST_BARS) as f32,
         ]
     }
@@ -250,6 +250,25 @@ impl Figure for Diagram {
         self.content.description.clone()
     }
 
+    fn printed_height(&self, width: f32) -> f32 {
+        let [across, down] = self.content.layers.extent;
+        down * (width / across).min(1.2) + 70.0
+    }
+
+    fn pose(&self) -> Option<Pose> {
+        Some(Pose::Diagram(self.viewpoint.clone()))
+    }
+
+    fn posed(&self, pose: &Pose) -> Option<Arc<dyn Figure>> {
+        let Pose::Diagram(viewpoint) = pose else {
+            return None;
+        };
+        Some(Arc::new(Self {
+            viewpoint: viewpoint.clone(),
+            ..self.clone()
+        }))
+    }
+
     fn draw(&self, scene: &mut Scene) {
         let Content {
             cards,
@@ -260,7 +279,8 @@ impl Figure for Diagram {
             ..
         } = &*self.content;
         let whole = scene.frame.area();
-        let view = legend::above(keys, whole.inset(10.0));
+        let view = legend::reserve(scene, keys, whole.inset(10.0));
+        let selected = self.selected.filter(|_| !scene.frame.is_export);
         let fitted = (view.width() / layers.extent[0])
             .min((view.height() - 8.0) / layers.extent[1])
             .clamp(1e-3, 1.35);
@@ -301,7 +321,7 @@ impl Figure for Diagram {
                 port(from, points.first().copied().unwrap_or(to.centre())),
             );
             let (before, end) = (points[points.len() - 1], port(to, last));
-            let is_lit = self.selected.is_some_and(|card| link.ends.contains(&card));
+            let is_lit = selected.is_some_and(|card| link.ends.contains(&card));
             scene.path(
                 points.into_iter().chain([end]),
                 link.colour.stroke(if is_lit { 2.0 } else { 1.1 }),
@@ -331,18 +351,28 @@ impl Figure for Diagram {
             .filter(|(at, _)| area(*at).overlaps(whole))
         {
             card.draw(scene, at, area(at), scale);
-            if self.selected == Some(at) {
+            if selected == Some(at) {
                 scene.outline(area(at).inset(-2.0), Colour::INK.stroke(2.0));
             }
         }
         if self.viewpoint != Viewpoint::FITTED {
-            scene.rect(
+            let around = [
                 Rect {
                     top: view.bottom,
                     ..whole
                 },
-                Colour::PAPER,
-            );
+                Rect {
+                    bottom: view.top,
+                    ..whole
+                },
+                Rect {
+                    left: view.right,
+                    ..whole
+                },
+            ];
+            around
+                .into_iter()
+                .for_each(|side| scene.rect(side, Colour::PAPER));
         }
         legend::draw(scene, keys, whole.inset(10.0));
     }

@@ -226,6 +226,10 @@ impl Figure for ActivityMap {
         )
     }
 
+    fn printed_height(&self, width: f32) -> f32 {
+        self.0.printed_height(width)
+    }
+
     fn draw(&self, scene: &mut Scene) {
         self.0.draw(scene);
     }

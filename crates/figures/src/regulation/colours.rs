@@ -142,7 +142,7 @@ pub(super) fn colours(
             let track = dataset.genes.track(name)?;
             match Labelling::of_few(track, Colour::IN_SERIES) {
                 Some(groups) => {
-                    let (colours, keys) = legend::of_groups(&groups, Symbol::Disc, 0);
+                    let (colours, keys) = legend::of_groups(&groups, Symbol::Disc);
                     (rows().map(|row| colours[row]).collect(), keys)
                 }
                 None => {

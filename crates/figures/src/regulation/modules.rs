@@ -14,13 +14,33 @@ use crate::{
 };
 
 const ROW: f32 = 21.0;
-const HEADER: f32 = 34.0;
+/// Of the heading, which has as many as its longest name needs.
+const LINE: f32 = 11.55;
+const MOST_LINES: usize = 5;
 const TRAIT: f32 = 74.0;
 
 /// A module in each row, with its hubs and its correlation with each trait. A click picks a module.
 pub struct ModuleGrid {
     pub found: Arc<GeneModules>,
     pub shown: usize,
+}
+
+impl ModuleGrid {
+    /// A trait's annotation, over its level.
+    fn heading(name: &str) -> Vec<String> {
+        name.splitn(2, ": ")
+            .flat_map(|part| Font::MUTED.wrap(part, TRAIT - 4.0, MOST_LINES))
+            .collect()
+    }
+
+    fn header(&self) -> f32 {
+        let lines = self
+            .found
+            .traits
+            .iter()
+            .map(|own| Self::heading(&own.name).len());
+        LINE * lines.max().unwrap_or(1) as f32 + 8.0
+    }
 }
 
 impl Figure for ModuleGrid {
@@ -33,46 +53,45 @@ impl Figure for ModuleGrid {
     }
 
     fn least_height(&self, _: f32) -> f32 {
-        ROW * self.found.modules.len() as f32 + HEADER + 16.0
+        ROW * self.found.modules.len() as f32 + self.header() + 16.0
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let (found, area) = (&self.found, scene.frame.area().inset(8.0));
+        let (found, area, header) = (&self.found, scene.frame.area().inset(8.0), self.header());
         let traits = &found.traits[..found
             .traits
             .len()
             .min((0.6 * area.width() / TRAIT) as usize)];
         let (names, pitch) = (
             area.width() - TRAIT * traits.len() as f32,
-            ((area.height() - HEADER) / found.modules.len() as f32).min(28.0),
+            ((area.height() - header) / found.modules.len() as f32).min(28.0),
         );
         let font = Font::LABEL.sized(Font::LABEL.size.min(pitch));
         let middle = |column: usize| area.left + names + TRAIT * (column as f32 + 0.5);
         scene.text(
             Font::MUTED.fit("Module, genes and hubs", names),
-            [area.left, area.top + 23.0],
+            [area.left, area.top + header - 4.0 - LINE / 2.0],
             Font::MUTED,
         );
         for (column, own) in traits.iter().enumerate() {
-            let (track, level) = own.name.split_once(": ").unwrap_or(("", &own.name));
-            for (text, down) in [(track, 9.0), (level, 23.0)] {
-                scene.text(
-                    Font::MUTED.fit(text, TRAIT - 4.0),
-                    [middle(column), area.top + down],
-                    Font::MUTED.anchored(Anchor::Middle),
-                );
-            }
+            let lines = Self::heading(&own.name);
+            let y = area.top + header - 4.0 - LINE * lines.len() as f32 / 2.0;
+            scene.lines(
+                lines,
+                [middle(column), y],
+                Font::MUTED.anchored(Anchor::Middle),
+            );
         }
         for (module, genes) in found.modules.iter().enumerate() {
             let (top, name) = (
-                area.top + HEADER + pitch * module as f32,
+                area.top + header + pitch * module as f32,
                 GeneModules::name(module),
             );
             let (row, y) = (
                 Rect::new([area.left, top], [names, pitch]),
                 top + pitch / 2.0,
             );
-            if module == self.shown {
+            if module == self.shown && !scene.frame.is_export {
                 scene.rect(row, Colour::ACCENT.faded(0.12));
             }
             scene.rect(
@@ -86,7 +105,17 @@ impl Figure for ModuleGrid {
                 [area.left + 78.0, y],
                 font.anchored(Anchor::End),
             );
-            scene.text(font.fit(&hubs, names - 94.0), [area.left + 88.0, y], font);
+            // As many hubs as fit whole.
+            let lists = (1..=found.hubs(module).count())
+                .map(|kept| found.hubs(module).take(kept).join(", "));
+            let listed = lists
+                .take_while(|list| !list.contains(", ") || font.width(list) <= names - 94.0)
+                .last();
+            scene.text(
+                font.fit_ends(&listed.unwrap_or_default(), names - 94.0),
+                [area.left + 88.0, y],
+                font,
+            );
             scene.spot(
                 row,
                 format!("{name}: {}\nHubs: {hubs}", counted(genes.len(), "gene")),

@@ -65,7 +65,7 @@ pub fn scatter(table: &Loaded, genes: [u32; 2]) -> Plot {
         .iter()
         .find_map(|track| Labelling::of_few(track, 5));
     let (colours, keys) = grouped
-        .map(|groups| legend::of_groups(&groups, Symbol::Disc, 0))
+        .map(|groups| legend::of_groups(&groups, Symbol::Disc))
         .unwrap_or_default();
     let coloured = |series: Series| {
         let opacity = series.colour.opacity;

@@ -32,6 +32,29 @@ fn panels_across(panels: usize, width: f32) -> usize {
 pub struct Curves(pub Arc<SurvivalResult>);
 
 impl Curves {
+    fn annotation(&self) -> &str {
+        match &*self.0.plain.subject {
+            heatweave_engine::survival::CLUSTERS => crate::colour::CLUSTER,
+            subject => subject,
+        }
+    }
+
+    /// The groups as the annotation names them: the legend's heading says what a bare number is.
+    fn levels(&self) -> Vec<String> {
+        let qualifier = format!("{} = ", self.0.plain.subject);
+        let level = |name: &String| {
+            let level = name.strip_prefix(&qualifier).or(name
+                .strip_prefix("cluster ")
+                .filter(|_| self.annotation() == crate::colour::CLUSTER));
+            level.unwrap_or(name).to_owned()
+        };
+        self.0.plain.groups.iter().map(level).collect()
+    }
+
+    fn colour(&self, group: usize) -> Colour {
+        Colour::of_group(self.annotation(), &self.levels()[group], group)
+    }
+
     fn panels(&self) -> Vec<(String, &Comparison, &Panel)> {
         let result = &*self.0;
         let before = if result.adjusted.is_some() {
@@ -97,19 +120,25 @@ impl Curves {
             bottom: area.bottom - table_height,
             ..area
         };
-        let chart = Chart::new(
+        let time = Scale::new(match self.0.time.to_lowercase() == "time" {
+            true => "Time".to_owned(),
+            false => format!("Time ({})", self.0.time),
+        })
+        .range(0.0..1.02 * end)
+        .adjustable(&scene.styling);
+        let chart = Chart::drawn(
+            scene,
             outer,
-            Scale::new(match self.0.time.to_lowercase() == "time" {
-                true => "Time".to_owned(),
-                false => format!("Time ({})", self.0.time),
-            })
-            .range(0.0..1.02 * end),
+            time,
             Scale::new("Survival probability").range(0.0..1.02),
         );
-        chart.draw(scene, outer);
 
-        let heading = Font::HEADING.fit(title, chart.area.width());
-        scene.text(heading, [chart.area.left, area.top + 10.0], Font::HEADING);
+        let font = Font::HEADING.shrunk(Font::HEADING.width(title), chart.area.width());
+        scene.text(
+            font.fit(title, chart.area.width()),
+            [chart.area.left, area.top + 10.0],
+            font,
+        );
         for (line, text) in test.into_iter().chain(empirical).enumerate() {
             scene.text(
                 text,
@@ -118,14 +147,14 @@ impl Curves {
             );
         }
 
-        let half = [[0.0, 0.5], [1.02 * end, 0.5]].map(|point| chart.at(point));
+        let half = [chart.area.left, chart.area.right].map(|x| [x, chart.at([0.0, 0.5])[1]]);
         scene.dashed(half[0], half[1], Colour::MUTED.faded(0.6).stroke(1.0));
         for (group, curve) in panel.curves.iter().enumerate() {
             draw_curve(
                 scene,
                 &chart,
                 curve,
-                Colour::series(group),
+                self.colour(group),
                 groups <= MOST_DETAILED / 2,
                 &comparison.groups[group],
             );
@@ -138,7 +167,7 @@ impl Curves {
             );
             for (group, curve) in panel.curves.iter().enumerate() {
                 let y = outer.bottom + LINE * (group as f32 + 1.5);
-                Symbol::Line.draw(scene, [area.left + 8.0, y], 5.0, Colour::series(group));
+                Symbol::Line.draw(scene, [area.left + 8.0, y], 5.0, self.colour(group));
                 for (time, _) in chart.x_ticks() {
                     scene.text(
                         curve.at_risk(time).to_string(),
@@ -168,9 +197,20 @@ fn draw_curve(
             corners.push([step.time, next]);
             level = next;
         }
-        corners
+        // What lies beyond the user's limits of time is left out, but for the levels on which the curve comes and goes.
+        let corners = corners
             .into_iter()
             .map(|corner| chart.at(corner))
+            .collect_vec();
+        let first = corners
+            .iter()
+            .rposition(|corner| corner[0] < chart.area.left)
+            .unwrap_or(0);
+        let in_view = corners[first..]
+            .iter()
+            .take_while_inclusive(|corner| corner[0] <= chart.area.right);
+        in_view
+            .map(|&corner| chart.area.nearest(corner))
             .dedup()
             .collect_vec()
     };
@@ -182,14 +222,15 @@ fn draw_curve(
         );
     }
     scene.path(stairs(&|step| Some(step.survival)), colour.stroke(2.0));
-    if let Some(median) = curve.median() {
+    let is_in_view = |time: f64| chart.area.contains(chart.at([time, 0.5]));
+    if let Some(median) = curve.median().filter(|&time| is_in_view(time)) {
         scene.dashed(
             chart.at([median, 0.5]),
             chart.at([median, 0.0]),
             colour.stroke(1.0),
         );
     }
-    for step in &curve.steps {
+    for step in curve.steps.iter().filter(|step| is_in_view(step.time)) {
         let [x, y] = chart.at([step.time, step.survival]);
         if step.censored > 0 {
             scene.path([[x, y - 4.0], [x, y + 4.0]], colour.stroke(1.0));
@@ -231,20 +272,8 @@ impl Figure for Curves {
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let plain = &self.0.plain;
-        let mut keys = Vec::from_iter(
-            (!plain.subject.is_empty()).then(|| Key::Heading(plain.subject.clone())),
-        );
-        keys.extend(
-            plain
-                .groups
-                .iter()
-                .enumerate()
-                .take(24)
-                .map(|(group, name)| {
-                    Key::Symbol(Symbol::Line, Colour::series(group), name.clone())
-                }),
-        );
+        let mut keys = legend::of_levels(self.annotation(), &self.levels(), Symbol::Line);
+        keys.retain(|key| *key != Key::Heading(String::new()));
         let area = legend::draw(scene, &keys, scene.frame.area().inset(10.0));
         let panels = self.panels();
         let across = panels_across(panels.len(), area.width());

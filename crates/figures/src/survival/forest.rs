@@ -56,6 +56,10 @@ impl Figure for Forest {
         )
     }
 
+    fn printed_height(&self, _: f32) -> f32 {
+        ROW * self.terms.len() as f32 + 82.0
+    }
+
     fn draw(&self, scene: &mut Scene) {
         let rows = self.terms.len() as f64;
         let mut outer = scene.frame.area().inset(16.0);
@@ -65,14 +69,15 @@ impl Figure for Forest {
             .iter()
             .flat_map(|(term, _)| term.interval())
             .chain([0.8, 1.25]);
-        let x = Scale::new("Hazard ratio, with its 95% interval").ticks(Ticks::Logarithmic);
+        let x = Scale::new("Hazard ratio (95% confidence interval)").ticks(Ticks::Logarithmic);
         let y = Scale::new("").ticks(Ticks::None).range(0.0..rows);
-        let chart = Chart::new(
+        let chart = Chart::drawn(
+            scene,
             outer,
             x.fitted(limits.map(|limit| limit.clamp(1e-3, 1e3))),
             y,
         );
-        chart.draw(scene, outer);
+
         scene.dashed(
             chart.at([1.0, 0.0]),
             chart.at([1.0, rows]),
@@ -92,11 +97,15 @@ impl Figure for Forest {
             };
             if height >= 16.0 {
                 let room = area.width() - Font::MUTED.width(&result) - 12.0;
+                let name = scene.styling.wording(&term.name);
+                let font = Font::HEADING.shrunk(Font::HEADING.width(&name), room);
+                let first = scene.marks.len();
                 scene.text(
-                    Font::HEADING.fit(&term.name, room),
+                    font.fit_ends(&name, room),
                     [area.left, top + 0.3 * height],
-                    Font::HEADING,
+                    font,
                 );
+                scene.editable(&term.name, crate::style::EditableKind::Text, first);
                 scene.text(
                     &result,
                     [area.right, top + 0.3 * height],

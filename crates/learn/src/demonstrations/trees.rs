@@ -227,7 +227,7 @@ pub async fn subtypes(recorder: &mut Recorder<'_>) -> Result<()> {
     let below = -0.05 * tree.merges.last().map_or(1.0, |merge| merge.height);
     for (step, sentence) in sentences.into_iter().enumerate() {
         let is_cut = |node: usize| step > 0 && node < 2 * labels.len() - clusters;
-        let branch = |node: usize| Tone::Group(labels[order[starts[node] as usize] as usize] + 3);
+        let branch = |node: usize| Tone::Group(labels[order[starts[node] as usize] as usize]);
         let mut series = brackets(&tree, &|node| {
             if is_cut(node) {
                 branch(node)
@@ -242,7 +242,7 @@ pub async fn subtypes(recorder: &mut Recorder<'_>) -> Result<()> {
             let squares = Mark::Squares.at(Tone::Faint, places.map(|(x, _)| [f64::from(x), below]));
             series.push(if step == 2 {
                 Series {
-                    tone: Tone::Group(group),
+                    tone: Tone::Level(group),
                     ..squares.legend(name)
                 }
             } else {

@@ -70,6 +70,7 @@ fn colour(tone: Tone) -> Colour {
         Tone::Faint => faint,
         Tone::Accent => Colour::ACCENT,
         Tone::Glow => Colour::themed(0xffe9a0, 0x5c5020),
+        Tone::Level(level) => Colour::level(level as usize),
         Tone::Group(group) => Colour::series(group as usize),
         Tone::Partly(group, share) => {
             faint.towards(Colour::series(group as usize), share.clamp(0.0, 1.0))

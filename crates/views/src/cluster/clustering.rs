@@ -5,7 +5,7 @@ use std::sync::Arc;
 use heatweave_engine::{
     Table,
     cluster::{Algorithm, Clustering, Elbow, FuzzySettings, Grouping, Items, KMeans, Labelling},
-    data::{Data, Side},
+    data::{Data, Loaded, Side},
 };
 use heatweave_science::{
     distance::Metric,
@@ -19,6 +19,9 @@ use crate::{Computing, Done, Panel, Runner, View};
 
 /// The elbow plot reaches at least this far.
 const ELBOW_CLUSTERS: usize = 12;
+const USUAL_CLUSTERS: usize = 6;
+/// Unless the user says so, a small map gets no more clusters than leave each about so many genes.
+const GENES_IN_A_CLUSTER: usize = 20;
 
 heatweave_settings::choice! {
     pub enum ClusterMethod {
@@ -45,7 +48,8 @@ heatweave_science::with_defaults! {
         metric: Metric,
         linkage: Linkage,
         optimal_order: bool,
-        gene_clusters: usize = 6,
+        /// Without it, as many as suit the number of genes.
+        gene_clusters: Option<usize>,
         sample_clusters: usize = 2,
         /// Affects the colours and the sample tree, but not the gene tree.
         centres_genes: bool = true,
@@ -84,6 +88,7 @@ impl Clusters {
 /// Those of the side that the method is applied to, for the facts beside other views.
 impl View for Clusters {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &[];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         page.clustering.run(data, page.clustering.side, runner)
@@ -106,8 +111,16 @@ impl ClusterSettings {
     }
 
     /// How many clusters a side's tree is cut into.
-    pub fn clusters(&self, side: Side) -> usize {
-        side.pick(self.gene_clusters, self.sample_clusters)
+    pub fn clusters(&self, side: Side, table: &Loaded) -> usize {
+        let usual = (table.dataset.genes.names.len() / GENES_IN_A_CLUSTER).clamp(2, USUAL_CLUSTERS);
+        side.pick(self.gene_clusters.unwrap_or(usual), self.sample_clusters)
+    }
+
+    pub fn cut(&mut self, side: Side, clusters: usize) {
+        match side {
+            Side::Genes => self.gene_clusters = Some(clusters),
+            Side::Samples => self.sample_clusters = clusters,
+        }
     }
 
     fn method_of(&self, side: Side) -> ClusterMethod {
@@ -119,17 +132,17 @@ impl ClusterSettings {
     }
 
     /// The K that the elbow plot shows as chosen, and that a click on it sets.
-    pub fn chosen_k(&self, side: Side) -> usize {
+    pub fn chosen_k(&self, side: Side, table: &Loaded) -> usize {
         if self.method_of(side).takes_k() {
             self.k_means.clusters
         } else {
-            self.clusters(side)
+            self.clusters(side, table)
         }
     }
 
     /// The K holds whichever method is chosen next.
     pub fn choose_k(&mut self, side: Side, clusters: usize) {
-        *side.pick(&mut self.gene_clusters, &mut self.sample_clusters) = clusters;
+        self.cut(side, clusters);
         if self.method == ClusterMethod::Hierarchical {
             self.side = side;
         }
@@ -142,8 +155,12 @@ impl ClusterSettings {
     }
 
     /// All that decides a side's clusters and their numbers.
-    pub fn partition(&self, data: &Data, side: Side) -> (Clustering, usize) {
-        (self.clustering(data, side), self.chosen_k(side))
+    pub fn partition(&self, data: &Data, side: Side) -> (Clustering, Option<usize>) {
+        let cut = side.pick(self.gene_clusters, Some(self.sample_clusters));
+        (
+            self.clustering(data, side),
+            cut.filter(|_| !self.method_of(side).takes_k()),
+        )
     }
 
     pub fn clustering(&self, data: &Data, side: Side) -> Clustering {
@@ -196,7 +213,9 @@ impl ClusterSettings {
     /// A tree is asked for uncut, so that moving the cut never clusters again.
     pub(crate) fn run(&self, data: &Data, side: Side, runner: &impl Runner) -> Computing<Clusters> {
         let found = runner.run(self.clustering(data, side))?;
-        let cut = self.clusters(side).clamp(1, found.kept.len());
+        let cut = self
+            .clusters(side, &*runner.peek(data.clone())?)
+            .clamp(1, found.kept.len());
         runner.describe(found.cut_sentence(side, cut));
         Ok(Clusters { found, cut })
     }

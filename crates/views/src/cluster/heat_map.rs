@@ -66,7 +66,7 @@ impl ClusterPage {
             runner.memo((source, order), || {
                 arrangement(table, side, order, grouping)
             }),
-            self.clustering.clusters(side),
+            self.clustering.clusters(side, table),
             Arc::clone(&bars),
         )
     }
@@ -172,6 +172,7 @@ fn clustered_by(genes: Option<&Clusters>, samples: Option<&Clusters>) -> Option<
 
 impl View for ExpressionMap {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["heat-map"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let table = runner.run(data.clone())?;
@@ -220,6 +221,7 @@ pub struct SimilarityMap {
 
 impl View for SimilarityMap {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["similarity"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let table = runner.run(data.clone())?;

@@ -21,7 +21,7 @@ pub use validation::{
     Agreement, ChoosingK, CompareSettings, ElbowPlot, GapPlot, ShuffledTree, Silhouettes,
 };
 
-use crate::{AnyView, course::CourseSettings, view};
+use crate::{AnyView, Runner, course::CourseSettings};
 
 heatweave_settings::choice! {
     pub enum ClusterView {
@@ -62,25 +62,29 @@ pub struct ClusterPage {
 crate::inputs!(ClusterPage: cluster);
 
 impl ClusterPage {
-    pub(crate) fn views(&self) -> Vec<AnyView> {
-        let always: [AnyView; 3] = [view::<ExpressionMap>, view::<ElbowPlot>, view::<ItemMap>];
-        let of_tab: &[AnyView] = match self.view {
+    pub(crate) fn views<R: Runner>(&self) -> Vec<AnyView<R>> {
+        let always: [AnyView<R>; 3] = [
+            AnyView::of::<ExpressionMap>(),
+            AnyView::of::<ElbowPlot>(),
+            AnyView::of::<ItemMap>(),
+        ];
+        let of_tab: &[AnyView<R>] = match self.view {
             ClusterView::HeatMap | ClusterView::Other => &[],
-            ClusterView::Profiles => &[view::<ClusterProfiles>],
-            ClusterView::Similarity => &[view::<SimilarityMap>],
-            ClusterView::Pca => &[view::<PcaPlot>],
-            ClusterView::Pair => &[view::<TwoGenes>],
-            ClusterView::Choosing => &[view::<ChoosingK>, view::<GapPlot>],
+            ClusterView::Profiles => &[AnyView::of::<ClusterProfiles>()],
+            ClusterView::Similarity => &[AnyView::of::<SimilarityMap>()],
+            ClusterView::Pca => &[AnyView::of::<PcaPlot>()],
+            ClusterView::Pair => &[AnyView::of::<TwoGenes>()],
+            ClusterView::Choosing => &[AnyView::of::<ChoosingK>(), AnyView::of::<GapPlot>()],
             ClusterView::Quality => &[
-                view::<Silhouettes>,
-                view::<ShuffledTree>,
-                view::<Stabilities>,
+                AnyView::of::<Silhouettes>(),
+                AnyView::of::<ShuffledTree>(),
+                AnyView::of::<Stabilities>(),
             ],
-            ClusterView::Subtypes => &[view::<Subtypes>],
-            ClusterView::Classify => &[view::<Classification>],
-            ClusterView::Compare => &[view::<Agreement>],
+            ClusterView::Subtypes => &[AnyView::of::<Subtypes>()],
+            ClusterView::Classify => &[AnyView::of::<Classification>()],
+            ClusterView::Compare => &[AnyView::of::<Agreement>()],
         };
-        [&always, of_tab, &[view::<SelectionProfile>]].concat()
+        [&always, of_tab, &[AnyView::of::<SelectionProfile>()]].concat()
     }
 
     pub fn examined(&self) -> Side {

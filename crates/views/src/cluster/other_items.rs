@@ -21,6 +21,7 @@ pub struct ItemMap {
 
 impl View for ItemMap {
     type Inputs = OtherItems;
+    const PANELS: &[&str] = &["distances", "logos"];
 
     fn compute(items: &OtherItems, runner: &impl Runner) -> Computing<Self> {
         let clusters = runner.run(items.clone())?;

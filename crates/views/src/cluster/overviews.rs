@@ -24,6 +24,7 @@ pub struct ClusterProfiles {
 
 impl View for ClusterProfiles {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["profiles"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (table, side) = (runner.run(data.clone())?, page.examined());
@@ -91,6 +92,7 @@ pub struct SelectionProfile {
 
 impl View for SelectionProfile {
     type Inputs = ((Data, ClusterPage), Arc<GeneSet>);
+    const PANELS: &[&str] = &["profile"];
 
     fn compute(((data, page), selection): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let table = runner.run(data.clone())?;
@@ -157,6 +159,7 @@ pub struct PcaPlot {
 
 impl View for PcaPlot {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["pca"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let PcaSettings {
@@ -171,11 +174,13 @@ impl View for PcaPlot {
             components: axes[0].max(axes[1]).max(5),
         });
         let (colours, clusters) = match colour.track(&table, side)? {
-            Some(track) => (AnnotationBar::new(track, 0), None),
+            Some(track) => (AnnotationBar::new(table.axis(side), track), None),
             None => {
                 let clusters = page.clustering.run(data, side, runner)?;
                 (
-                    Some(AnnotationBar::of_groups(&clusters.labelling("cluster"), 0)),
+                    Some(AnnotationBar::of_groups(
+                        &clusters.labelling(heatweave_figures::colour::CLUSTER),
+                    )),
                     Some(clusters),
                 )
             }
@@ -211,6 +216,7 @@ pub struct TwoGenes(Done<GenePair>);
 
 impl View for TwoGenes {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["two-genes"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (data, [first, second]) = (data.clone(), page.pair.clone());

@@ -34,6 +34,7 @@ pub struct Stabilities(Done<Stability>);
 
 impl View for Stabilities {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["stability"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let clusters = page.clustering.run(data, page.examined(), runner)?;
@@ -77,6 +78,7 @@ pub struct Subtypes {
 
 impl View for Subtypes {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["consensus", "ambiguity"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let found = runner.run(Consensus {
@@ -134,6 +136,7 @@ pub struct Classification(pub Done<Classify>);
 
 impl View for Classification {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["predictions", "gene-counts"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (settings, table) = (&page.subtypes, runner.peek(data.clone())?);

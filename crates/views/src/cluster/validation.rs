@@ -20,12 +20,16 @@ pub struct ChoosingK(Done<Elbow>, usize);
 impl ChoosingK {
     fn of(side: Side, (data, page): &(Data, ClusterPage), runner: &impl Runner) -> Computing<Self> {
         let curve = runner.run(page.clustering.elbow(data, side))?;
-        Ok(Self(curve, page.clustering.chosen_k(side)))
+        Ok(Self(
+            curve,
+            page.clustering.chosen_k(side, &*runner.peek(data.clone())?),
+        ))
     }
 }
 
 impl View for ChoosingK {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["choosing-k"];
 
     fn compute(inputs: &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         Self::of(inputs.1.examined(), inputs, runner)
@@ -45,6 +49,7 @@ pub struct ElbowPlot(ChoosingK);
 
 impl View for ElbowPlot {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["elbow"];
 
     fn compute(inputs: &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         if !inputs.1.clustering.method.takes_k() {
@@ -63,6 +68,7 @@ pub struct GapPlot(Done<GapStatistic>, usize);
 
 impl View for GapPlot {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["gap"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let gap = GapStatistic {
@@ -71,7 +77,8 @@ impl View for GapPlot {
         };
         Ok(Self(
             runner.run(gap)?,
-            page.clustering.chosen_k(page.examined()),
+            page.clustering
+                .chosen_k(page.examined(), &*runner.peek(data.clone())?),
         ))
     }
 
@@ -87,6 +94,7 @@ pub struct Silhouettes {
 
 impl View for Silhouettes {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["silhouettes"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let clusters = page.clustering.run(data, page.examined(), runner)?;
@@ -115,6 +123,7 @@ pub struct ShuffledTree(Done<Cophenetic>);
 
 impl View for ShuffledTree {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["shuffled"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let settings = &page.clustering;
@@ -165,6 +174,7 @@ pub struct Agreement(Comparison, Clusters);
 
 impl View for Agreement {
     type Inputs = (Data, ClusterPage);
+    const PANELS: &[&str] = &["cross-table"];
 
     fn compute((data, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let CompareSettings {
@@ -193,9 +203,9 @@ impl View for Agreement {
                     optimal_order: false,
                     ..page.clustering.clone()
                 };
-                other.k_means.clusters = page.clustering.chosen_k(side);
-                (other.gene_clusters, other.sample_clusters) =
-                    (first.levels.len(), first.levels.len());
+                other.k_means.clusters =
+                    page.clustering.chosen_k(side, &*runner.peek(data.clone())?);
+                other.cut(side, first.levels.len());
                 let second = labelling(&other.run(data, side, runner)?);
                 let name = second.title.replacen(
                     "Clusters",

@@ -31,6 +31,7 @@ impl ChangedRegulators {
 
 impl View for ChangedRegulators {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["activities", "targets"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         let (contrast, page) = (experiment.contrast(runner)?, &experiment.page);

@@ -160,6 +160,7 @@ impl ContrastComparison {
 
 impl View for ContrastComparison {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["contrasts", "upset"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         let page = &experiment.page;

@@ -17,6 +17,7 @@ pub struct Volcano(pub Contrast);
 
 impl View for Volcano {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["volcano"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         let contrast = experiment.contrast(runner)?;
@@ -41,6 +42,7 @@ pub struct Diagnostics(pub Contrast);
 
 impl View for Diagnostics {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["ma", "p-values"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         Ok(Self(Volcano::compute(experiment, runner)?.0))
@@ -79,6 +81,7 @@ pub struct GenePlot(
 
 impl View for GenePlot {
     type Inputs = (Experiment, Selected);
+    const PANELS: &[&str] = &["gene"];
 
     fn compute(
         (experiment, Selected(selection)): &Self::Inputs,
@@ -109,6 +112,7 @@ pub struct GeneMap(pub ExpressionMap);
 
 impl View for GeneMap {
     type Inputs = (Experiment, Selected);
+    const PANELS: &[&str] = &["gene-map"];
 
     fn compute(
         (experiment, Selected(selection)): &Self::Inputs,
@@ -157,7 +161,7 @@ impl View for GeneMap {
             clustering.method,
             clustering.gene_clusters,
             clustering.sample_clusters,
-        ) = (ClusterMethod::Hierarchical, 1, 1);
+        ) = (ClusterMethod::Hierarchical, Some(1), 1);
         let map = ExpressionMap::compute(&(data, look), runner)?;
         runner.describe("The heat map shows each gene's z-scores.".to_owned());
         Ok(Self(map))

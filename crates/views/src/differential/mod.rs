@@ -24,7 +24,7 @@ use heatweave_settings::{Choice, Parameter};
 pub use quality::SampleQuality;
 pub use sets::{ChangedSets, Enrichment, RankedSetsView, SetSettings};
 
-use crate::{AnyView, view};
+use crate::{AnyView, Runner};
 
 heatweave_settings::choice! {
     pub enum DifferentialView {
@@ -74,20 +74,24 @@ impl DifferentialPage {
     .within(2.0, 5000.0)
     .terse();
 
-    pub(crate) fn views(&self) -> Vec<AnyView> {
-        let of_tab: &[AnyView] = match self.view {
-            DifferentialView::Quality => return vec![view::<SampleQuality>],
-            DifferentialView::Enrichment => return vec![view::<Enrichment>],
-            DifferentialView::HeatMap if self.maps_selection => return vec![view::<GeneMap>],
-            DifferentialView::Markers => &[view::<GenePlot>],
-            DifferentialView::Diagnostics => &[view::<Diagnostics>, view::<GenePlot>],
-            DifferentialView::HeatMap => &[view::<GeneMap>],
-            DifferentialView::Pathways => &[view::<ChangedSets>],
-            DifferentialView::Gsea => &[view::<RankedSetsView>],
-            DifferentialView::Regulators => &[view::<ChangedRegulators>],
-            DifferentialView::Compare => &[view::<ContrastComparison>],
+    pub(crate) fn views<R: Runner>(&self) -> Vec<AnyView<R>> {
+        let of_tab: &[AnyView<R>] = match self.view {
+            DifferentialView::Quality => return vec![AnyView::of::<SampleQuality>()],
+            DifferentialView::Enrichment => return vec![AnyView::of::<Enrichment>()],
+            DifferentialView::HeatMap if self.maps_selection => {
+                return vec![AnyView::of::<GeneMap>()];
+            }
+            DifferentialView::Markers => &[AnyView::of::<GenePlot>()],
+            DifferentialView::Diagnostics => {
+                &[AnyView::of::<Diagnostics>(), AnyView::of::<GenePlot>()]
+            }
+            DifferentialView::HeatMap => &[AnyView::of::<GeneMap>()],
+            DifferentialView::Pathways => &[AnyView::of::<ChangedSets>()],
+            DifferentialView::Gsea => &[AnyView::of::<RankedSetsView>()],
+            DifferentialView::Regulators => &[AnyView::of::<ChangedRegulators>()],
+            DifferentialView::Compare => &[AnyView::of::<ContrastComparison>()],
         };
-        [&[view::<Volcano> as AnyView], of_tab].concat()
+        [&[AnyView::of::<Volcano>()], of_tab].concat()
     }
 
     pub fn open_file(&mut self, file: Option<Source>) {

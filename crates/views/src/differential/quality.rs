@@ -34,6 +34,7 @@ impl SampleQuality {
 
 impl View for SampleQuality {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["sample-map", "depths", "components"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         let data = experiment.data.clone().ok_or(Halt::Lacking)?;

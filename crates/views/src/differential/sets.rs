@@ -57,6 +57,7 @@ pub struct Enrichment(pub Done<Enrich>);
 
 impl View for Enrichment {
     type Inputs = ((Data, SetSettings), Arc<GeneSet>);
+    const PANELS: &[&str] = &["enrichment"];
 
     fn compute(
         ((data, settings), selection): &Self::Inputs,
@@ -104,6 +105,7 @@ impl ChangedSets {
 
 impl View for ChangedSets {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["pathways"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         let contrast = experiment.contrast(runner)?;
@@ -146,6 +148,7 @@ impl RankedSetsView {
 
 impl View for RankedSetsView {
     type Inputs = Experiment;
+    const PANELS: &[&str] = &["gsea", "running-sum"];
 
     fn compute(experiment: &Experiment, runner: &impl Runner) -> Computing<Self> {
         let (contrast, settings) = (experiment.contrast(runner)?, &experiment.page.sets);

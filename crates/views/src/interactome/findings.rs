@@ -149,6 +149,18 @@ impl<M: Tab> TabView<M> {
 
 impl<M: Tab> View for TabView<M> {
     type Inputs = (M, HitsFrom);
+    const PANELS: &[&str] = &[
+        "network",
+        "shortest-paths",
+        "degrees",
+        "walks",
+        "modularity",
+        "dendrogram",
+        "accuracy",
+        "similarity",
+        "thresholds",
+        "shuffles",
+    ];
 
     fn compute(inputs: &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         Self::of(Self::method(inputs, runner)?, runner)

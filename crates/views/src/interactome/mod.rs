@@ -23,7 +23,7 @@ pub use network::{NetworkSource, Origin};
 pub use prediction::{EvidenceTab, FunctionTab, KinasesTab};
 pub use structure::{CentralityTab, ModulesTab, OverviewTab, PathsTab, WalksTab};
 
-use crate::{AnyView, view};
+use crate::{AnyView, Runner};
 
 heatweave_settings::choice! {
     pub enum InteractomeView {
@@ -100,15 +100,15 @@ impl InteractomeView {
 }
 
 impl InteractomePage {
-    pub(crate) fn views(&self) -> Vec<AnyView> {
-        struct Erase;
-        impl TabVisitor for Erase {
-            type Output = AnyView;
+    pub(crate) fn views<R: Runner>(&self) -> Vec<AnyView<R>> {
+        struct Erase<R>(std::marker::PhantomData<R>);
+        impl<R: Runner> TabVisitor for Erase<R> {
+            type Output = AnyView<R>;
 
-            fn visit<M: Tab>(self) -> AnyView {
-                view::<TabView<M>>
+            fn visit<M: Tab>(self) -> AnyView<R> {
+                AnyView::of::<TabView<M>>()
             }
         }
-        vec![self.view.visit(Erase)]
+        vec![self.view.visit(Erase(std::marker::PhantomData))]
     }
 }

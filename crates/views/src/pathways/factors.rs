@@ -123,6 +123,7 @@ impl FactorDiagram {
 
 impl View for FactorDiagram {
     type Inputs = Factors;
+    const PANELS: &[&str] = &["factor-graph", "convergence"];
 
     fn compute(asked: &Factors, runner: &impl Runner) -> Computing<Self> {
         let result = Arc::new(runner.run(asked.clone())?);

@@ -50,6 +50,7 @@ impl LearnedNetwork {
 
 impl View for LearnedNetwork {
     type Inputs = LearningSettings;
+    const PANELS: &[&str] = &["learned-network"];
 
     fn compute(settings: &LearningSettings, runner: &impl Runner) -> Computing<Self> {
         let learned = runner.run(settings.learn.clone())?;

@@ -15,7 +15,7 @@ pub use paradigm::{ActivityMatrix, ActivitySettings, PatientPathway};
 pub use protein::{AcrossGenes, AcrossSamples, ProteinSettings, Subject, TimeCourse};
 use serde::{Deserialize, Serialize};
 
-use crate::{AnyView, Fact, fact, view};
+use crate::{AnyView, Fact, Runner, fact};
 
 heatweave_settings::choice! {
     pub enum PathwaysView {
@@ -39,16 +39,19 @@ pub struct PathwaysPage {
 }
 
 impl PathwaysPage {
-    pub(crate) fn views(&self) -> Vec<AnyView> {
+    pub(crate) fn views<R: Runner>(&self) -> Vec<AnyView<R>> {
         match self.view {
-            PathwaysView::Network => vec![view::<NetworkDiagram>],
-            PathwaysView::Learning => vec![view::<LearnedNetwork>],
-            PathwaysView::Factors => vec![view::<FactorDiagram>],
-            PathwaysView::Paradigm => vec![view::<ActivityMatrix>, view::<PatientPathway>],
+            PathwaysView::Network => vec![AnyView::of::<NetworkDiagram>()],
+            PathwaysView::Learning => vec![AnyView::of::<LearnedNetwork>()],
+            PathwaysView::Factors => vec![AnyView::of::<FactorDiagram>()],
+            PathwaysView::Paradigm => vec![
+                AnyView::of::<ActivityMatrix>(),
+                AnyView::of::<PatientPathway>(),
+            ],
             PathwaysView::Protein => match self.protein.subject {
-                Subject::Genes => vec![view::<AcrossGenes>],
-                Subject::Samples => vec![view::<AcrossSamples>],
-                Subject::Model => vec![view::<TimeCourse>],
+                Subject::Genes => vec![AnyView::of::<AcrossGenes>()],
+                Subject::Samples => vec![AnyView::of::<AcrossSamples>()],
+                Subject::Model => vec![AnyView::of::<TimeCourse>()],
             },
         }
     }

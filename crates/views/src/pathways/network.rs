@@ -150,6 +150,7 @@ impl NetworkDiagram {
 
 impl View for NetworkDiagram {
     type Inputs = Query;
+    const PANELS: &[&str] = &["bayesian-network"];
 
     fn compute(asked: &Query, runner: &impl Runner) -> Computing<Self> {
         let (network, query) = (runner.run(asked.network.clone()), runner.run(asked.clone()));

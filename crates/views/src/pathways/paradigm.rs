@@ -116,6 +116,7 @@ impl ActivityMatrix {
 
 impl View for ActivityMatrix {
     type Inputs = Paradigm;
+    const PANELS: &[&str] = &["activities"];
 
     fn compute(paradigm: &Paradigm, runner: &impl Runner) -> Computing<Self> {
         runner.run(paradigm.clone()).map(Self)
@@ -165,6 +166,7 @@ impl PatientPathway {
 
 impl View for PatientPathway {
     type Inputs = (Paradigm, ActivitySettings);
+    const PANELS: &[&str] = &["pathway"];
 
     fn compute((paradigm, settings): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let result = runner.run(paradigm.clone())?;

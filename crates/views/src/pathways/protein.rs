@@ -140,6 +140,7 @@ impl AcrossGenes {
 
 impl View for AcrossGenes {
     type Inputs = ProteinSettings;
+    const PANELS: &[&str] = &["protein", "half-lives", "shares"];
 
     fn compute(settings: &ProteinSettings, runner: &impl Runner) -> Computing<Self> {
         let table = settings.table_in_use();
@@ -190,6 +191,7 @@ impl AcrossSamples {
 
 impl View for AcrossSamples {
     type Inputs = ProteinSettings;
+    const PANELS: &[&str] = &["protein", "correlations"];
 
     fn compute(settings: &ProteinSettings, runner: &impl Runner) -> Computing<Self> {
         let [mrna, protein] = settings.matrices_in_use().ok_or(Halt::Lacking)?;
@@ -233,6 +235,7 @@ impl TimeCourse {
 
 impl View for TimeCourse {
     type Inputs = ProteinSettings;
+    const PANELS: &[&str] = &["kinetics"];
 
     fn compute(settings: &ProteinSettings, runner: &impl Runner) -> Computing<Self> {
         let (rates, hours) = (Options(settings.rates), settings.hours);

@@ -65,10 +65,12 @@ impl Change {
                 format!("the change to the dataset ({field})")
             }
             _ => match page {
+                Some(Page::Report) => "the change to the report".to_owned(),
                 Some(page) => {
                     let field = field(&old[page.id()], &new[page.id()]);
                     format!("the change on the {} page ({field})", page.label())
                 }
+                None if before.styles != after.styles => "the edit of the figure".to_owned(),
                 None if before.gene_sets != after.gene_sets => {
                     "the change to the kept sets".to_owned()
                 }

@@ -17,6 +17,8 @@ pub enum Content {
     KeptSets,
     /// Genes that the Survival page has taken a copy of.
     Signatures,
+    FigureEdits,
+    Report,
 }
 
 impl Content {
@@ -28,6 +30,8 @@ impl Content {
             Self::Selection => "The selected genes",
             Self::KeptSets => "Your kept gene sets",
             Self::Signatures => "The genes of the survival signature",
+            Self::FigureEdits => "Your edits of figures",
+            Self::Report => "The report, with each panel's settings",
         }
     }
 
@@ -62,6 +66,8 @@ impl Project {
             .flatten()
             .any(is_listed)
             .then_some(Content::Signatures),
+            self.styles.has_edits().then_some(Content::FigureEdits),
+            (self.report != Default::default()).then_some(Content::Report),
         ];
         files
             .map(Content::File)
@@ -78,7 +84,9 @@ impl Project {
             Content::DrawnNetwork => own.network.model != others.network.model,
             Content::FactorGraph => own.factors.text != others.factors.text,
             Content::KeptSets => self.gene_sets != other.gene_sets,
-            Content::Selection | Content::Signatures => false,
+            Content::Selection | Content::Signatures | Content::FigureEdits | Content::Report => {
+                false
+            }
         });
         missing
     }
@@ -91,11 +99,20 @@ impl Project {
             Content::File(source) if page == Page::Survival && !self.survival.uses_dataset() => {
                 self.survival.table.as_ref() == Some(source)
             }
-            Content::File(source) => is_read(source),
+            Content::File(source) if page == Page::Report => self
+                .report
+                .pins()
+                .any(|pin| pin.subject.settings.sources().contains(source)),
+            Content::File(source) => {
+                is_read(source)
+                    || self.styles.table.as_ref() == Some(source) && self.styles.uses_columns(page)
+            }
             Content::DrawnNetwork => has_tab(PathwaysView::Network),
             Content::FactorGraph => has_tab(PathwaysView::Factors),
-            Content::Selection => !matches!(page, Page::Data | Page::Pathways),
+            Content::Selection => !matches!(page, Page::Data | Page::Pathways | Page::Report),
             Content::KeptSets => false,
+            Content::FigureEdits => true,
+            Content::Report => page == Page::Report,
             Content::Signatures => page == Page::Survival,
         }
     }
@@ -119,6 +136,10 @@ impl Project {
                 Content::FactorGraph => project.pathways.factors = Default::default(),
                 Content::Selection => project.selection = Default::default(),
                 Content::KeptSets => project.gene_sets.clear(),
+                Content::FigureEdits => {
+                    (project.styles.panels, project.styles.groups) = Default::default()
+                }
+                Content::Report => project.report = Default::default(),
                 Content::Signatures => {
                     let page = &mut project.survival;
                     for genes in [&mut page.groups.signature, &mut page.adjustment.marker_set] {

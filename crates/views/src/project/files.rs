@@ -95,6 +95,25 @@ impl NamesFiles for NetworkSettings {
     }
 }
 
+impl NamesFiles for crate::report::Pin {
+    fn visit(&mut self, visit: &mut Visit) -> bool {
+        let (settings, mut is_whole) = (std::sync::Arc::make_mut(&mut self.subject.settings), true);
+        settings.visit(&mut |source| {
+            is_whole &= visit(source);
+            true
+        });
+        is_whole
+    }
+}
+
+impl NamesFiles for crate::report::Report {
+    fn visit(&mut self, visit: &mut Visit) -> bool {
+        self.figures.visit(visit);
+        self.figures.retain(|figure| !figure.pins.is_empty());
+        true
+    }
+}
+
 macro_rules! names_files {
     ($($kind:ty { $($($field:ident).+),+ $(,)? })+) => {$(
         impl NamesFiles for $kind {
@@ -110,7 +129,8 @@ names_files! {
     CaseTable { table, genes }
     Learn { cases, reference }
     heatweave_engine::cluster::OtherItems { source }
-    Project { datasets, cluster, differential, survival, regulation, pathways, interactome }
+    Project { datasets, cluster, differential, survival, regulation, pathways, interactome, styles.table, report }
+    crate::report::ReportFigure { pins }
     crate::cluster::ClusterPage { other_items, subtypes.new_samples }
     crate::differential::DifferentialPage { file, sets.library, sets.background, targets.targets }
     crate::survival::SurvivalPage { table, groups.signature, adjustment.marker_set, screen.sets }
@@ -134,11 +154,18 @@ impl Project {
             sources.push(source.clone());
             true
         });
-        if self.survival.view == SurvivalView::Screen {
-            sources.push(self.survival.screen.sets());
-        }
-        if self.pathways.view == PathwaysView::Protein {
-            sources.extend(self.pathways.protein.files_in_use());
+        for project in self
+            .report
+            .pins()
+            .map(|pin| &*pin.subject.settings)
+            .chain([self])
+        {
+            if project.survival.view == SurvivalView::Screen {
+                sources.push(project.survival.screen.sets());
+            }
+            if project.pathways.view == PathwaysView::Protein {
+                sources.extend(project.pathways.protein.files_in_use());
+            }
         }
         sources
             .into_iter()
@@ -149,6 +176,15 @@ impl Project {
     pub fn edit_sources(&mut self, mut edit: impl FnMut(&mut Source)) {
         // These tell which files some settings are about, and are no reason to keep a file.
         self.survival.described.iter_mut().for_each(&mut edit);
+        for pin in self
+            .report
+            .figures
+            .iter_mut()
+            .flat_map(|figure| &mut figure.pins)
+        {
+            let settings = std::sync::Arc::make_mut(&mut pin.subject.settings);
+            settings.survival.described.iter_mut().for_each(&mut edit);
+        }
         self.visit(&mut |source| {
             edit(source);
             true

@@ -36,6 +36,27 @@ impl Project {
             }
         }
         self.follow_evidence(before);
+        let colours = |project: &Self| {
+            (
+                project.cluster.display.palette,
+                project.cluster.display.colour_limits,
+            )
+        };
+        let has_other_data = self
+            .data()
+            .zip(before.data())
+            .is_some_and(|(now, earlier)| !now.source.continues(&earlier.source));
+        if has_other_data {
+            self.styles.edits().for_each(|(_, edit)| edit.limits = None);
+        }
+        // Otherwise the page's own controls would seem to do nothing.
+        if colours(self) != colours(before) {
+            let of_maps = self
+                .styles
+                .edits()
+                .filter(|(panel, _)| panel.ends_with("-map"));
+            of_maps.for_each(|(_, edit)| (edit.palette, edit.limits) = (None, None));
+        }
 
         let clusters = |project: &Self| {
             Some(

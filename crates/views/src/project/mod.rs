@@ -60,6 +60,10 @@ pub struct Project {
     pub pathways: crate::pathways::PathwaysPage,
 
     pub interactome: crate::interactome::InteractomePage,
+
+    pub styles: crate::style::Styles,
+
+    pub report: crate::report::Report,
 }
 
 impl Project {

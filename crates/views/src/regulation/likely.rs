@@ -11,6 +11,7 @@ pub struct SelectionRegulators(pub Done<LikelyRegulators>);
 
 impl View for SelectionRegulators {
     type Inputs = ((Data, TargetChoice), Arc<GeneSet>);
+    const PANELS: &[&str] = &[];
 
     fn compute(
         ((data, targets), selection): &Self::Inputs,

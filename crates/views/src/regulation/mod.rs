@@ -23,7 +23,7 @@ pub use network::{EdgeEvidence, InferredNetwork, NetworkSettings};
 pub use scores::{PairDistributions, ScoreSettings, Scores};
 use std::sync::Arc;
 
-use crate::{AnyView, Computing, Inputs, Runner, project::Project, view};
+use crate::{AnyView, Computing, Inputs, Runner, project::Project};
 
 choice! {
     pub enum RegulationView {
@@ -92,15 +92,15 @@ pub fn table(expression: &Expression, runner: &impl Runner) -> Computing<Arc<Loa
 }
 
 impl RegulationPage {
-    pub(crate) fn views(&self) -> Vec<AnyView> {
-        let of_tab: &[AnyView] = match self.view {
+    pub(crate) fn views<R: Runner>(&self) -> Vec<AnyView<R>> {
+        let of_tab: &[AnyView<R>] = match self.view {
             RegulationView::Network => &[],
-            RegulationView::Modules => return vec![view::<Modules>],
-            RegulationView::Scores => &[view::<Scores>],
-            RegulationView::Distributions => &[view::<PairDistributions>],
-            RegulationView::Modulators => &[view::<Modulators>],
+            RegulationView::Modules => return vec![AnyView::of::<Modules>()],
+            RegulationView::Scores => &[AnyView::of::<Scores>()],
+            RegulationView::Distributions => &[AnyView::of::<PairDistributions>()],
+            RegulationView::Modulators => &[AnyView::of::<Modulators>()],
         };
-        [&[view::<InferredNetwork> as AnyView], of_tab].concat()
+        [&[AnyView::of::<InferredNetwork>()], of_tab].concat()
     }
 
     /// The names of one table's genes and tracks mean nothing in the other.

@@ -40,6 +40,7 @@ pub struct Modulators {
 
 impl View for Modulators {
     type Inputs = (Infer, RegulationPage);
+    const PANELS: &[&str] = &["modulators"];
 
     fn compute((infer, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (settings, table) = (&page.modulators, table(&infer.expression, runner)?);
@@ -64,6 +65,10 @@ impl View for Modulators {
         Ok(Self { result, table })
     }
 
+    fn panel_at(&self, [modulator, link]: [usize; 2]) -> Option<Panel> {
+        self.panel(modulator, link)
+    }
+
     /// Without a modulator there is only a title, over tables that say the same.
     fn panels(&self) -> Vec<Panel> {
         vec![self.panel(0, 0).unwrap_or_else(|| {
@@ -83,7 +88,7 @@ impl View for Modulators {
 impl Modulators {
     pub fn panel(&self, modulator: usize, link: usize) -> Option<Panel> {
         let figure = tails(&self.table, &self.result, modulator, link)?;
-        Some(Panel::new("modulators", figure, self.result.tables()))
+        Some(Panel::new("modulators", figure, self.result.tables()).at([modulator, link]))
     }
 
     /// What to say if there is no modulator.

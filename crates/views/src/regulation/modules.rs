@@ -44,6 +44,7 @@ pub struct Modules {
 
 impl View for Modules {
     type Inputs = (Data, ModulesTab);
+    const PANELS: &[&str] = &["modules", "eigengene", "powers"];
 
     fn compute((data, tab): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (table, found) = (runner.peek(data.clone())?, runner.run(tab.method(data))?);
@@ -98,6 +99,7 @@ pub struct ModuleCards(pub Done<ModuleMeaning>);
 
 impl View for ModuleCards {
     type Inputs = ((Data, ModulesTab), (SetSettings, TargetChoice));
+    const PANELS: &[&str] = &[];
 
     fn compute(
         ((data, tab), (sets, targets)): &Self::Inputs,

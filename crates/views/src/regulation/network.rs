@@ -45,10 +45,12 @@ pub struct EdgeEvidence {
     pub title: String,
     pub reason: String,
     genes: [u32; 2],
+    place: usize,
 }
 
 impl View for InferredNetwork {
     type Inputs = (Infer, RegulationPage);
+    const PANELS: &[&str] = &["network", "edge"];
 
     fn compute((infer, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let (expression, settings) = (&infer.expression, &page.network);
@@ -103,6 +105,10 @@ impl View for InferredNetwork {
         }
         let network = Panel::new("network", self.map.clone(), tables);
         [network].into_iter().chain(self.edge_panel(None)).collect()
+    }
+
+    fn panel_at(&self, [place, _]: [usize; 2]) -> Option<Panel> {
+        self.edge_panel(Some(Part::Edge(place as u32)))
     }
 }
 
@@ -221,12 +227,13 @@ impl InferredNetwork {
             title: inferred.spelled(edge),
             reason,
             genes: edge.ends(),
+            place,
         })
     }
 
     /// The scatter plot of the same edge.
     pub fn edge_panel(&self, focus: Option<Part>) -> Option<Panel> {
-        let (table, genes) = (&self.table, self.evidence(focus)?.genes);
+        let (table, EdgeEvidence { genes, place, .. }) = (&self.table, self.evidence(focus)?);
         let [x, y] = genes.map(|gene| gene as usize);
         let header = [
             "sample",
@@ -244,7 +251,8 @@ impl InferredNetwork {
                 scatter(table, genes),
                 [Table::of_rows("edge", header, rows)],
             )
-            .small(),
+            .small()
+            .at([place, 0]),
         )
     }
 }

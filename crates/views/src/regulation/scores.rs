@@ -36,6 +36,7 @@ pub struct Scores(Done<Compare>);
 
 impl View for Scores {
     type Inputs = (Infer, RegulationPage);
+    const PANELS: &[&str] = &["scores"];
 
     fn compute((infer, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let compare = Compare {
@@ -78,6 +79,7 @@ pub struct PairDistributions(Done<Distribute>);
 
 impl View for PairDistributions {
     type Inputs = (Infer, RegulationPage);
+    const PANELS: &[&str] = &["distributions"];
 
     fn compute((infer, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let distribute = Distribute {

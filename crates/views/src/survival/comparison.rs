@@ -76,6 +76,7 @@ pub struct SurvivalCurves {
 
 impl View for SurvivalCurves {
     type Inputs = ((Patients, SurvivalPage), ClusterPage);
+    const PANELS: &[&str] = &["survival", "cox", "random-sets", "correlations"];
 
     fn compute(
         ((patients, page), cluster): &Self::Inputs,

@@ -13,7 +13,7 @@ use heatweave_science::survival::SignatureSettings;
 pub use screen::{ScreenSettings, SignatureScreen};
 use serde::{Deserialize, Serialize};
 
-use crate::{AnyView, view};
+use crate::{AnyView, Runner};
 
 heatweave_settings::choice! {
     pub enum SurvivalView {
@@ -85,10 +85,10 @@ impl SurvivalPage {
         (self.view, self.groups.groups_from) = (SurvivalView::Curves, GroupsFrom::Signature);
     }
 
-    pub(crate) fn views(&self) -> Vec<AnyView> {
+    pub(crate) fn views<R: Runner>(&self) -> Vec<AnyView<R>> {
         match self.view {
-            SurvivalView::Curves | SurvivalView::Cox => vec![view::<SurvivalCurves>],
-            SurvivalView::Screen => vec![view::<SignatureScreen>],
+            SurvivalView::Curves | SurvivalView::Cox => vec![AnyView::of::<SurvivalCurves>()],
+            SurvivalView::Screen => vec![AnyView::of::<SignatureScreen>()],
         }
     }
 }

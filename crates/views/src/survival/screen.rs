@@ -31,6 +31,7 @@ pub struct SignatureScreen(Done<Screen>);
 
 impl View for SignatureScreen {
     type Inputs = (Patients, SurvivalPage);
+    const PANELS: &[&str] = &["signatures"];
 
     fn compute((patients, page): &Self::Inputs, runner: &impl Runner) -> Computing<Self> {
         let page = page.resolved(patients, runner)?;

@@ -1,0 +1,230 @@
+//! The results of the pinned panels.
+
+use std::{io, sync::Arc};
+
+use heatweave_engine::{Context, Error, Listed, Method, Result, Source, Stage, data::Loaded};
+use heatweave_figures::{
+    sheet::{Lettered, Part},
+    style::GroupEdits,
+};
+use heatweave_formats::Table;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use sha2::Digest;
+
+use super::{Pin, ReportFigure, Subject};
+use crate::{
+    Computing, Halt, Inputs, Panel, Runner, View,
+    project::Project,
+    style::{ColumnFile, Stylist},
+};
+
+/// A file's size, and its checksum as `sha256sum` prints it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sha256(pub Source);
+
+impl Stage for Sha256 {
+    type Outcome = (u64, String);
+
+    async fn run(&self, context: &Context<'_>) -> Result<Self::Outcome> {
+        let sum = |file: heatweave_engine::Opened| {
+            let mut sum = sha2::Sha256::new();
+            let bytes = io::copy(
+                &mut io::BufReader::with_capacity(1 << 20, file.bytes),
+                &mut sum,
+            )?;
+            Ok((bytes, format!("{:x}", sum.finalize())))
+        };
+        context.read(&self.0, sum).await
+    }
+}
+
+impl Listed for Sha256 {
+    const NAME: &str = "Sha256";
+}
+
+impl Method for Sha256 {}
+
+#[derive(Clone)]
+pub struct Drawn {
+    pub panel: Panel,
+    pub(super) methods: Vec<String>,
+    pub(super) files: Vec<(Source, Arc<(u64, String)>)>,
+    dataset: Option<(Source, Arc<Loaded>)>,
+}
+
+impl Subject {
+    fn draw(&self, runner: &impl Runner) -> Computing<Drawn> {
+        let project = &*self.settings;
+        let view = self
+            .page
+            .views(project)
+            .into_iter()
+            .find(|view| view.names.contains(&&*self.panel));
+        let (panel, methods) = runner.apart(|| {
+            view.ok_or(Halt::Lacking)?
+                .panel(&self.panel, self.focus, project, runner)
+        });
+        let mut panel = panel?;
+        panel.figure = self
+            .pose
+            .as_ref()
+            .and_then(|pose| panel.figure.posed(pose))
+            .unwrap_or(panel.figure);
+        // The settings name examples that the panel may not use.
+        let is_named = |source: &Source| {
+            methods
+                .iter()
+                .any(|sentence| sentence.contains(&source.name))
+        };
+        let is_used = |source: &Source| !source.is_bundled() || is_named(source);
+        let data = project.data().filter(|data| is_used(&data.source));
+        let dataset = data.map(|data| {
+            runner
+                .peek(data.clone())
+                .map(|table| (data.source.clone(), table.outcome))
+        });
+        let sums = project
+            .sources()
+            .into_iter()
+            .filter(is_used)
+            .map(|source| runner.peek(Sha256(source)))
+            .collect_vec();
+        Ok(Drawn {
+            panel,
+            dataset: dataset.transpose()?,
+            files: sums
+                .into_iter()
+                .map_ok(|sum| (sum.method.0, sum.outcome))
+                .try_collect()?,
+            methods,
+        })
+    }
+}
+
+/// The pins' subjects and the user's columns, so that a new caption or style computes nothing again.
+#[derive(PartialEq)]
+pub struct Subjects(Vec<Subject>, Option<Source>);
+
+impl Inputs for Subjects {
+    fn of(project: &Project) -> Option<Self> {
+        let subjects = project
+            .report
+            .pins()
+            .map(|pin| pin.subject.clone())
+            .collect_vec();
+        let has_columns = project
+            .report
+            .pins()
+            .any(|pin| pin.look.columns.iter().any(Option::is_some));
+        let is_network =
+            |subject: &Subject| matches!(subject.pose, Some(heatweave_figures::Pose::Network(..)));
+        let columns = project
+            .styles
+            .table
+            .clone()
+            .filter(|_| has_columns || subjects.iter().any(is_network));
+        (!subjects.is_empty()).then_some(Self(subjects, columns))
+    }
+}
+
+pub struct Pinned {
+    drawn: Vec<(Subject, Computing<Drawn>)>,
+    own_columns: Option<Arc<Table>>,
+}
+
+impl Pinned {
+    fn so_far(Subjects(subjects, columns): &Subjects, runner: &impl Runner) -> Self {
+        let columns = columns
+            .clone()
+            .and_then(|file| runner.peek(ColumnFile(file)).ok());
+        Self {
+            drawn: subjects
+                .iter()
+                .map(|subject| (subject.clone(), subject.draw(runner)))
+                .collect(),
+            own_columns: columns.map(|columns| columns.outcome),
+        }
+    }
+
+    pub fn drawn(&self, pin: &Pin) -> Option<&Drawn> {
+        let found = self
+            .drawn
+            .iter()
+            .find(|(subject, _)| *subject == pin.subject);
+        found?.1.as_ref().ok()
+    }
+
+    pub fn stylist(&self, drawn: &Drawn, groups: &GroupEdits) -> Stylist {
+        // Panels that keep different samples of one file still agree on its colours.
+        let all = self
+            .drawn
+            .iter()
+            .filter_map(|(_, other)| other.as_ref().ok()?.dataset.as_ref());
+        let same =
+            all.filter(|(source, _)| drawn.dataset.as_ref().is_some_and(|own| own.0 == *source));
+        let fullest = same
+            .map(|(_, table)| table)
+            .max_by_key(|table| table.dataset.samples.names.len());
+        Stylist {
+            groups: groups.clone(),
+            dataset: fullest.cloned(),
+            own_columns: self.own_columns.clone(),
+        }
+    }
+
+    pub fn part(&self, pin: &Pin, groups: &GroupEdits) -> Option<Part> {
+        let drawn = self.drawn(pin)?;
+        Some(
+            self.stylist(drawn, groups)
+                .part(&drawn.panel, pin.look.clone()),
+        )
+    }
+
+    /// None while a panel is missing.
+    pub fn parts(&self, figure: &ReportFigure, groups: &GroupEdits) -> Option<Vec<Lettered>> {
+        let lettered = |(at, pin): (usize, &Pin)| {
+            Some(Lettered {
+                part: self.part(pin, groups)?,
+                letter: figure.letter(at),
+                title: pin.heading.clone(),
+                is_wide: pin.is_wide,
+            })
+        };
+        figure.pins.iter().enumerate().map(lettered).collect()
+    }
+}
+
+impl View for Pinned {
+    type Inputs = Subjects;
+    const PANELS: &[&str] = &[];
+
+    fn compute(subjects: &Subjects, runner: &impl Runner) -> Computing<Self> {
+        let pinned = Self::so_far(subjects, runner);
+        subjects
+            .1
+            .clone()
+            .map(|file| runner.peek(ColumnFile(file)))
+            .transpose()?;
+        for (subject, drawn) in &pinned.drawn {
+            match drawn {
+                Err(Halt::Lacking) => Err(Error::invalid(format!(
+                    "The pinned panel “{}” cannot be drawn from its settings. Remove it, and pin it again.",
+                    subject.panel
+                )))?,
+                Err(halt) => return Err(halt.clone()),
+                Ok(_) => {}
+            }
+        }
+        Ok(pinned)
+    }
+
+    /// The other figures can be worked on while one waits or has failed.
+    fn preview(subjects: &Subjects, runner: &impl Runner, _: Option<&Self>) -> Option<Self> {
+        Some(Self::so_far(subjects, runner))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        Vec::new()
+    }
+}
