@@ -7,7 +7,7 @@ use js_sys::{Array, Uint8Array};
 use leptos::prelude::{document, set_timeout, window};
 use wasm_bindgen::{JsCast, JsValue, prelude::wasm_bindgen};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, Response, Url};
+use web_sys::{Blob, HtmlAnchorElement, HtmlElement, Response, Url};
 
 #[wasm_bindgen]
 extern "C" {
@@ -72,6 +72,69 @@ pub fn download(name: &str, blob: &Blob) {
 pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+        || copy_selected(text) == Some(true)
+}
+
+/// The way that a frame is allowed, where its host has not given it the clipboard.
+fn copy_selected(text: &str) -> Option<bool> {
+    let (holder, focused) = (
+        element("dialog[open]").or(document().body())?,
+        element(":focus"),
+    );
+    let area: web_sys::HtmlTextAreaElement =
+        document().create_element("textarea").ok()?.unchecked_into();
+    area.set_value(text);
+    area.set_attribute("style", "position:fixed;top:0;opacity:0")
+        .ok()?;
+    holder.append_child(&area).ok()?;
+    area.select();
+    let is_copied = document()
+        .unchecked_into::<web_sys::HtmlDocument>()
+        .exec_command("copy")
+        .ok();
+    area.remove();
+    focused.iter().for_each(focus);
+    is_copied
+}
+
+pub fn element(selector: &str) -> Option<HtmlElement> {
+    Some(document().query_selector(selector).ok()??.unchecked_into())
+}
+
+pub fn elements(selector: &str) -> Vec<HtmlElement> {
+    let found = document().query_selector_all(selector).into_iter();
+    found
+        .flat_map(|found| {
+            (0..found.length()).filter_map(move |at| Some(found.item(at)?.unchecked_into()))
+        })
+        .collect()
+}
+
+/// Without scrolling to it.
+pub fn focus(element: &HtmlElement) {
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.focus_with_options(&options);
+}
+
+pub async fn asset_text(path: &str) -> Option<String> {
+    JsFuture::from(asset(path).await.ok()?.text().ok()?)
+        .await
+        .ok()?
+        .as_string()
+}
+
+/// A text that the browser keeps for all tabs, and across restarts.
+pub fn stored(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(key).ok()?
+}
+
+pub fn store(key: &str, text: &str) {
+    let _ = window()
+        .local_storage()
+        .ok()
+        .flatten()
+        .map(|storage| storage.set_item(key, text));
 }
 
 /// Safari takes a picture only during the click, so it is given the promise of one.

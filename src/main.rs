@@ -3,6 +3,7 @@
 mod browser;
 mod canvas;
 mod executor;
+mod finder;
 mod loading;
 mod messages;
 mod offline;
@@ -12,6 +13,7 @@ mod scripting;
 mod shell;
 mod state;
 mod storage;
+mod welcome;
 mod widgets;
 
 use heatweave_views::examples;

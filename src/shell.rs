@@ -11,7 +11,7 @@ use crate::{
     pages,
     state::{App, Direction, Setting},
     storage::{self, MissingFiles, ProjectMenu},
-    widgets::dropped_files,
+    widgets::{Dialog, Meaning, dropped_files},
 };
 
 /// The address after `#/`. Static hosts cannot serve deep paths, so the page lives in the fragment.
@@ -33,8 +33,7 @@ fn route() -> Setting<String> {
 
 /// The system's theme, until the user picks the other.
 fn theme() -> Setting<bool> {
-    let storage = || window().local_storage().ok().flatten();
-    let stored = storage().and_then(|storage| storage.get_item("heatweave-theme").ok()?);
+    let stored = crate::browser::stored("heatweave-theme");
     let (chosen, system) = (
         RwSignal::new(stored.map(|theme| theme == "dark")),
         use_preferred_dark(),
@@ -44,7 +43,7 @@ fn theme() -> Setting<bool> {
         move || chosen.get().unwrap_or_else(|| system.get()),
         move |is_dark| {
             chosen.set(Some(is_dark));
-            let _ = storage().map(|storage| storage.set_item("heatweave-theme", name(is_dark)));
+            crate::browser::store("heatweave-theme", name(is_dark));
         },
     );
     Effect::new(move |_| {
@@ -62,7 +61,12 @@ pub fn Shell() -> impl IntoView {
     let app = App::provide(route(), Signal::derive(move || is_dark.get()));
     let (autosave, is_ready) = storage::start(app);
 
-    let current = app.page;
+    let (current, is_finding) = (app.page, RwSignal::new(false));
+    // The Learn page names the tab after its lesson.
+    Effect::new(move |_| {
+        (current.get() != Page::Learn)
+            .then(|| document().set_title(&format!("{} · Heatweave", current.get().label())))
+    });
 
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, move |event| {
@@ -71,7 +75,10 @@ pub fn Shell() -> impl IntoView {
     window_event_listener(ev::keydown, move |event| {
         let is_typing = event_target::<web_sys::Element>(&event)
             .matches("textarea, input[type=text], input[type=search]");
-        if (event.ctrl_key() || event.meta_key()) && is_typing != Ok(true) {
+        if (event.ctrl_key() || event.meta_key()) && event.key().eq_ignore_ascii_case("k") {
+            event.prevent_default();
+            is_finding.set(true);
+        } else if (event.ctrl_key() || event.meta_key()) && is_typing != Ok(true) {
             match (event.key().to_lowercase().as_str(), event.shift_key()) {
                 ("z", false) => app.step(Direction::Undo),
                 ("z", true) | ("y", _) => app.step(Direction::Redo),
@@ -83,7 +90,7 @@ pub fn Shell() -> impl IntoView {
 
     // Opening a page is no step to undo.
     Effect::new(move || {
-        if is_ready.get() {
+        if is_ready.get() && !app.is_embedded() {
             app.project.with(|_| ());
             let page = current.get();
             app.history
@@ -104,6 +111,7 @@ pub fn Shell() -> impl IntoView {
             <nav aria-label="Pages">{Page::ALL.iter().map(link).collect_view()}</nav>
             <div class="actions">
                 <OfflineMark />
+                <button class="quiet find" aria-label="Search" title="Find anything (Ctrl+K)" on:click=move |_| is_finding.set(true)></button>
                 {[(Direction::Undo, "Undo"), (Direction::Redo, "Redo")].map(step)}
                 <ProjectMenu autosave />
                 <button class="quiet" aria-label="Dark theme" title="Light or dark" aria-pressed=move || is_dark.get().to_string() on:click=move |_| is_dark.set(!is_dark.peek())>"◐"</button>
@@ -111,6 +119,8 @@ pub fn Shell() -> impl IntoView {
         </header>
         {move || app.message.get().map(|message| message.view(app.message))}
         <Show when=move || !app.missing.read().is_empty()>{later!(|| view! { <MissingFiles /> })}</Show>
+        <Dialog title="Search" is_open=is_finding>{later!(|is_finding: RwSignal<bool>| view! { <crate::finder::Finder is_open=is_finding /> })}</Dialog>
+        <Meaning />
         <main>{move || is_ready.get().then(|| page(current.get()))}</main>
     }
 }

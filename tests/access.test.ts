@@ -15,6 +15,7 @@ async function onEveryView(app: App, check: (name: string) => Promise<void>): Pr
   await app.choose("Select a cluster", "1");
   let views = 0;
   for (const name of await page.getByRole("navigation", { name: "Pages" }).getByRole("link").allInnerTexts()) {
+    if (name === "Report") await app.click("Pin");
     await app.goTo(name);
     await page.locator(name === "Learn" ? ".learn" : ".page").waitFor();
     await app.settled();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import type { Locator } from "playwright-core";
-import { type App, scenarios } from "./support/app.ts";
+import { type App, autosaved, scenarios } from "./support/app.ts";
 import { DIST, ROOT } from "./support/site.ts";
 
 const scenario = scenarios();
@@ -136,7 +136,7 @@ scenario("controls change a figure, and answers give their reasons", async (app)
   assert.equal(await value(app, "belief", "sprinkler on"), "11%");
   assert.equal(await app.page.getByText("Something raised the gene").isVisible(), false);
   await app.page.getByText("It is more likely to be active").click();
-  await app.page.getByText("Yes. Something raised the gene").waitFor();
+  await app.page.getByText("Right. Something raised the gene").waitFor();
 });
 
 scenario("arrow keys present a lesson", async (app) => {
@@ -171,3 +171,75 @@ scenario("every button finds its example and its settings", async (app) => {
     }
   }
 });
+
+scenario("every slide fits 1280 × 720, and every formula a phone", async (app) => {
+  const faults: string[] = [];
+  for (const lesson of LESSONS) {
+    await app.page.setViewportSize({ width: 1280, height: 720 });
+    await visit(app, `${lesson}?present`);
+    for (let slide = 1; slide <= (await app.page.locator(".slide").count()); slide++) {
+      await app.page.locator(".turner", { hasText: `${slide} of` }).waitFor();
+      const fits = () => ((shown) => shown.scrollHeight <= shown.clientHeight + 1)(document.querySelector(".presenting")!);
+      await app.page.waitForFunction(fits, null, { timeout: 3000 }).catch(() => faults.push(`${lesson}, slide ${slide}`));
+      await app.page.keyboard.press("ArrowDown");
+    }
+    await app.page.keyboard.press("Escape");
+    await app.page.setViewportSize({ width: 360, height: 720 });
+    const cut = await app.page.locator('math[display="block"]').evaluateAll((all) => all.filter((math) => math.scrollWidth > math.clientWidth + 1).map((math) => math.textContent));
+    faults.push(...cut.map((formula) => `${lesson}: ${formula}`));
+  }
+  assert.deepEqual(faults, []);
+});
+
+scenario("a clicker and Space turn slides whatever was touched, and a student's place and painting stay", async (app) => {
+  await visit(app, "pca");
+  assert.equal(await app.page.title(), "Principal components · Heatweave");
+  await drag(app, player(app, "shadow").locator("canvas"), [0.4, 0.25], [0.45, 0.3]);
+  const painted = await value(app, "shadow", "Variance kept");
+  await app.click("Present");
+  await app.page.locator(".presenting:focus").waitFor();
+  await app.page.keyboard.press("Space");
+  await app.control("Angle of the line").focus();
+  await app.page.keyboard.press("PageDown");
+  await app.page.getByText("No line keeps more").waitFor();
+  assert.equal(await app.control("Angle of the line").inputValue(), "150");
+  await app.page.keyboard.press("PageUp");
+  await app.page.locator(".slide.current").getByRole("button", { name: "Table" }).click();
+  await app.page.getByRole("dialog").getByRole("cell").first().waitFor();
+  await app.page.keyboard.press("Escape");
+  await app.click("Stop presenting");
+
+  await app.page.locator(".text:focus").waitFor();
+  await app.page.keyboard.press("End");
+  for (const answer of ["The one across", "Neither"]) await app.page.getByText(answer, { exact: true }).click();
+  await app.page.waitForTimeout(400);
+  await app.click("Open the PCA of the leukaemias");
+  await app.figure(/^PCA of 128/);
+  await app.page.goBack();
+  await app.page.getByText("Right. The sign").waitFor();
+  await app.page.waitForFunction(() => document.querySelector(".text")!.scrollTop > 900);
+  assert.equal(await value(app, "shadow", "Variance kept"), painted);
+  assert.deepEqual(await app.page.locator(".contents .done").allInnerTexts(), ["Principal components"]);
+});
+
+scenario("an embed leaves its host and the visitor's work alone, and can be stepped on a phone", async (app) => {
+  await app.paste("gene,a,b,c\ng1,1,2,3\ng2,3,1,0\n");
+  await autosaved(app, "Pasted data");
+  await app.page.route("**/host.html", (route) => route.fulfill({
+    contentType: "text/html",
+    body: `<meta name="viewport" content="width=device-width"><p style="height:2000px"></p><iframe src="${app.url}#/learn/factor-graphs?figure=loop&step=1&embed" width="100%" height="620"></iframe>`,
+  }));
+  await app.page.goto(`${app.url}host.html`);
+  const frame = app.page.frameLocator("iframe");
+  await frame.locator(".named .sentence:not(:empty)").waitFor();
+  assert.deepEqual([await app.page.evaluate(() => scrollY), await frame.getByText("Your work is back").count()], [0, 0]);
+  const forward = await frame.locator(".named .forward").evaluate((button) => button.getBoundingClientRect().bottom);
+  assert.ok(forward < 620, `${forward}`);
+  await frame.locator(".named").getByLabel("Variable C").selectOption({ index: 1 });
+  await frame.locator(".named").getByRole("slider", { name: "Step" }).press("End");
+  await frame.getByText("the observation has cut the loop").waitFor();
+  await frame.locator(".named").getByRole("button", { name: "Copy link" }).click();
+  await frame.getByText("Copied").waitFor();
+  await app.page.goto(app.url);
+  await app.figure("Heat map of 2 genes");
+}, { viewport: { width: 390, height: 780 } });

@@ -4,7 +4,7 @@ mod cluster;
 mod data;
 mod differential;
 mod interactome;
-mod learn;
+pub mod learn;
 pub mod pathways;
 mod regulation;
 mod report;

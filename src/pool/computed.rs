@@ -190,6 +190,14 @@ impl<R: Send + Sync + 'static> Computed<R> {
         }
     }
 
+    /// For what is no view of the open project. `compute` may read signals.
+    pub fn new(compute: impl Fn(&Round) -> Computing<R> + Send + Sync + 'static) -> Self {
+        Self::with(move |round, earlier| match compute(round) {
+            Ok(results) => (Some(Arc::new(results)), None),
+            Err(halt) => (earlier.filter(|_| halt == Halt::Pending), Some(halt)),
+        })
+    }
+
     /// For what a control needs of a view's first steps, such as the groups to choose among.
     pub fn part<I: Inputs>(compute: fn(&I, &Round) -> Computing<R>) -> Self {
         Self::part_when(|| true, compute)

@@ -73,6 +73,9 @@ impl History {
             Direction::Redo => (&mut self.future, &mut self.past),
         };
         let left = std::mem::replace(&mut self.present, from.pop()?.project.clone());
+        if left.coursework.continues(&self.present.coursework) {
+            self.present.coursework.clone_from(&left.coursework);
+        }
         let change = match direction {
             Direction::Undo => Change::between(&self.present, &left),
             Direction::Redo => Change::between(&left, &self.present),

@@ -19,7 +19,7 @@ use heatweave_settings::Choice;
 use heatweave_views::{
     Page,
     differential::{DifferentialPage, DifferentialView},
-    project::{Content, EXTENSION, Project},
+    project::{Content, Coursework, EXTENSION, Project},
     style::{ColumnFile, Styles, Stylist},
 };
 use leptos::prelude::*;
@@ -61,6 +61,8 @@ pub struct App {
     /// Notices that the user has folded away.
     pub read_notices: RwSignal<Vec<String>>,
     pub styles: Setting<Styles>,
+    /// The open dataset, as its groups' edits know it.
+    pub scope: Memo<String>,
     /// Reads the user's own columns about networks.
     pub own_columns: Job<ColumnFile>,
     lookup: Memo<Option<Shared<Lookup>>>,
@@ -164,6 +166,7 @@ impl App {
             message: RwSignal::new(None),
             read_notices: RwSignal::default(),
             styles,
+            scope: Memo::new(move |_| project.with(Styles::scope)),
             own_columns: Job::new(move || {
                 styles.with(|styles| styles.table.clone().map(ColumnFile))
             }),
@@ -193,9 +196,35 @@ impl App {
         self.reading.outcome()
     }
 
+    /// Whether this is a lesson in another site's page, which has nothing to do with the visitor's own work.
+    pub fn is_embedded(self) -> bool {
+        let route = self.route.peek();
+        route.starts_with("learn/")
+            && route
+                .split(['?', '&'])
+                .skip(1)
+                .any(|parameter| parameter == "embed")
+    }
+
+    /// Changes to it are saved, but are no steps of Undo.
+    pub fn coursework(self) -> Setting<Coursework> {
+        Setting::new(
+            move || {
+                self.history
+                    .with(|history| history.present.coursework.clone())
+            },
+            move |work| {
+                self.history
+                    .update(|history| history.present.coursework = work)
+            },
+        )
+    }
+
     pub fn stylist(self) -> Stylist {
         Stylist {
-            groups: self.styles.with(|styles| styles.groups.clone()),
+            groups: self
+                .styles
+                .with(|styles| styles.groups_of(&self.scope.read())),
             dataset: self.table(),
             own_columns: self
                 .own_columns

@@ -16,7 +16,7 @@ pub const LONGEST_LINK: usize = 32_000;
 /// Data larger than this cannot pack into a link, so it is not tried.
 const LARGEST_TRIED: f64 = 1e6;
 
-pub async fn save(project: &Project) -> Result<()> {
+pub async fn save(project: &Project, name: &str) -> Result<()> {
     let mut files = project.sources();
     files.retain(|source| !files::is_missing(source));
     let packed = pool::run(&Pack {
@@ -25,7 +25,7 @@ pub async fn save(project: &Project) -> Result<()> {
     })
     .await?;
     browser::download(
-        &format!("project{EXTENSION}"),
+        &format!("{name}{EXTENSION}"),
         &browser::blob(&packed.outcome.0),
     );
     Ok(())

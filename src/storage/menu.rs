@@ -20,8 +20,9 @@ pub fn ProjectMenu(autosave: Autosave) -> impl IntoView {
     let save = move |_| {
         is_saving.set(true);
         spawn_local(async move {
-            let saved =
-                later_call!(|app: App| -> Result<()> { exchange::save(&app.project.peek()).await });
+            let saved = later_call!(|app: App| -> Result<()> {
+                exchange::save(&app.project.peek(), "project").await
+            });
             if let Err(error) = saved.await.flatten() {
                 app.say(Message::error(error.to_string()));
             }

@@ -2,7 +2,7 @@
 
 mod autosave;
 mod database;
-mod exchange;
+pub mod exchange;
 mod menu;
 mod missing;
 mod share;
@@ -24,6 +24,8 @@ use crate::{
 pub use menu::ProjectMenu;
 pub use missing::MissingFiles;
 
+const LINK: &str = "The link";
+
 fn first_project() -> Project {
     Project {
         datasets: vec![EXAMPLES[0].data()],
@@ -37,6 +39,9 @@ fn first_project() -> Project {
 pub fn start(app: App) -> (Autosave, RwSignal<bool>) {
     let (autosave, is_ready) = (Autosave::new(app), RwSignal::new(false));
     spawn_local(async move {
+        if app.is_embedded() {
+            return is_ready.set(true);
+        }
         if !autosave.restore().await {
             autosave.begin(first_project(), false);
         }
@@ -71,13 +76,7 @@ pub fn start(app: App) -> (Autosave, RwSignal<bool>) {
 
 async fn follow_link(app: App, autosave: Autosave) {
     if let Some((page, code)) = app.route.peek().split_once(exchange::LINK_PARAMETER) {
-        open(
-            app,
-            autosave,
-            "The link".to_owned(),
-            exchange::file_in_link(code),
-        )
-        .await;
+        open(app, autosave, LINK.to_owned(), exchange::file_in_link(code)).await;
         let moved_to = app.project.peek().moved_to.filter(|_| page == "cluster");
         let page = moved_to.map_or(page, |page| page.id());
         // From here on a reload must bring back the user's changes, not the link's content.
@@ -86,10 +85,33 @@ async fn follow_link(app: App, autosave: Autosave) {
 }
 
 async fn open(app: App, autosave: Autosave, name: String, source: Result<Source>) {
+    let source_is_file = name != LINK;
     let opened =
         later_call!(|source: Result<Source>| -> Result<Project> { exchange::open(source?).await });
     let opened = opened.await.flatten();
     autosave.flush().await;
+    if let Some(set) = opened
+        .as_ref()
+        .ok()
+        .and_then(|project| project.coursework.assignment.as_ref())
+    {
+        let (text, is_fresh) = (set.lesson.text.clone(), set.student.is_empty());
+        if source_is_file {
+            app.route.set("learn/assignment".to_owned());
+        }
+        // A student who opens the assignment again wants to go on with it.
+        let is_begun = |record: &&database::Record| {
+            let own = Project::parse(&record.document)
+                .ok()
+                .and_then(|project| project.coursework.assignment);
+            is_fresh && own.is_some_and(|own| own.lesson.text == text && !own.student.is_empty())
+        };
+        if let Some(record) = autosave.records().await.iter().find(is_begun)
+            && autosave.reopen(record).await
+        {
+            return;
+        }
+    }
     app.say(match opened {
         Ok(project) => match autosave.begin(project, true) {
             autosave::ONLY_IN_UNDO => Message::error(autosave::ONLY_IN_UNDO),

@@ -51,6 +51,10 @@ fn address(address: String) -> AnyView {
 pub fn Share() -> impl IntoView {
     let app = app();
     let content = match app.page.get_untracked() {
+        Page::Learn if crate::pages::learn::is_coursework(&app.route.peek()) => view! {
+            <p>"Your lesson and your answers are in no link from here. Use “Link for students” or “Hand in”, or press Save."</p>
+        }
+        .into_any(),
         Page::Learn => view! {
             <p>"The link opens this lesson, and holds none of your data."</p>
             {address(location().href().unwrap_or_default())}

@@ -7,7 +7,7 @@ use heatweave_settings::Choice;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::lessons::lesson_link;
+use super::{glossed, lessons::lesson_link};
 use crate::{
     browser,
     state::{Setting, Value},
@@ -38,9 +38,9 @@ pub fn labelled(
     let id = unique_id();
     view! {
         <div class="control">
-            <label for=id.clone()>{label}</label>
+            <label for=id.clone()>{glossed(label)}</label>
             {input(id.clone())}
-            <p class="about">{about}</p>
+            <p class="about" class:absent=move || about.read().is_empty()>{move || glossed(&about.read())}</p>
         </div>
     }
     .into_any()
@@ -253,7 +253,7 @@ pub fn Toggle(
                 <input type="checkbox" prop:checked=move || value.get() on:change:target=move |event| value.set(event.target().checked()) />
                 {label}
             </label>
-            <p class="about">{about}</p>
+            <p class="about" class:absent=move || about.read().is_empty()>{move || glossed(&about.read())}</p>
         </div>
     }
 }

@@ -24,6 +24,7 @@ mod selection;
 mod sortable_table;
 mod status;
 mod table;
+mod terms;
 
 pub use controls::{
     Choose, Chosen, CopyButton, More, Number, Pick, Slider, Text, TextArea, Toggle, choices, named,
@@ -50,3 +51,4 @@ pub use selection::{Names, SelectionPanel};
 pub use sortable_table::SortableTable;
 pub use status::Results;
 pub use table::TableView;
+pub use terms::{Meaning, glossed};

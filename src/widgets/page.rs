@@ -5,15 +5,12 @@ use std::cell::Cell;
 use heatweave_science::text::counted;
 use heatweave_settings::Choice;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 
-use super::lessons::lesson_link;
-use crate::state::{Setting, app};
-
-fn element(selector: &str) -> Option<HtmlElement> {
-    Some(document().query_selector(selector).ok()??.unchecked_into())
-}
+use super::{glossed, lessons::lesson_link};
+use crate::{
+    browser::element,
+    state::{Setting, app},
+};
 
 #[component]
 pub fn Page(children: Children) -> impl IntoView {
@@ -64,7 +61,13 @@ pub fn Section(#[prop(into)] title: Signal<String>, children: Children) -> impl 
 
 /// A row of buttons over the figure, for a page with several views.
 #[component]
-pub fn Tabs<T: Choice>(label: &'static str, value: Setting<T>) -> impl IntoView {
+pub fn Tabs<T: Choice>(
+    label: &'static str,
+    value: Setting<T>,
+    /// For a page with many: all of them, under headings.
+    #[prop(optional)]
+    groups: &'static [(&'static str, &'static [T])],
+) -> impl IntoView {
     keep_tab_at_hand(Signal::derive(move || value.get().id()));
     let tab = move |&choice: &T| {
         view! {
@@ -73,17 +76,24 @@ pub fn Tabs<T: Choice>(label: &'static str, value: Setting<T>) -> impl IntoView 
             </button>
         }
     };
-    view! { <div class="tabs" role="group" aria-label=label>{T::ALL.iter().map(tab).collect_view()}{move || lesson_link(value.get().id())}</div> }
+    let group = |(heading, tabs): &(&'static str, &[T])| view! { <div class="tab-group" role="group" aria-label=*heading data-heading=*heading>{tabs.iter().map(tab).collect_view()}</div> };
+    view! {
+        <div class="tabs" role="group" aria-label=label>
+            {T::ALL.iter().filter(|_| groups.is_empty()).map(tab).collect_view()}
+            {groups.iter().map(group).collect_view()}
+            {move || lesson_link(value.get().id())}
+        </div>
+    }
 }
 
 /// Keeps the chosen tab in sight, and in focus where choosing it builds the whole page anew.
 fn keep_tab_at_hand(chosen: Signal<&'static str>) {
     thread_local!(static HAD_FOCUS: Cell<bool> = const { Cell::new(false) });
-    on_cleanup(|| HAD_FOCUS.set(element(".tabs > button:focus").is_some()));
+    on_cleanup(|| HAD_FOCUS.set(element(".tabs button:focus").is_some()));
     Effect::new(move |_| {
         let (row, tab) = (
             element(".tabs")?,
-            element(&format!(".tabs > [value={}]", chosen.get()))?,
+            element(&format!(".tabs [value={}]", chosen.get()))?,
         );
         row.set_scroll_left(tab.offset_left() - (row.client_width() - tab.client_width()) / 2);
         HAD_FOCUS.take().then(|| tab.focus().ok())
@@ -107,6 +117,6 @@ pub fn Needs(
 /// Named results, such as a p-value and a hazard ratio, a line each.
 #[component]
 pub fn Facts(#[prop(into)] facts: Callback<(), Vec<(String, String)>>) -> impl IntoView {
-    let fact = |(name, value)| view! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    let fact = |(name, value): (String, String)| view! { <div><dt>{glossed(&name)}</dt><dd>{value}</dd></div> };
     view! { <dl class="facts">{move || facts.run(()).into_iter().map(fact).collect_view()}</dl> }
 }

@@ -146,7 +146,7 @@ pub fn Results(
             <Show when=move || !notices.read().is_empty()>
                 <div class="notices">
                     <ul aria-label="Notices" tabindex="0" hidden=are_read>
-                        {move || notices.get().into_iter().map(|notice| view! { <li>{notice}</li> }).collect_view()}
+                        {move || notices.get().into_iter().map(|notice| view! { <li>{super::glossed(&notice)}</li> }).collect_view()}
                     </ul>
                     <button class="link" on:click=fold>
                         {move || if are_read.get() { format!("Show {}", counted(notices.read().len(), "notice")) } else { "Hide".to_owned() }}

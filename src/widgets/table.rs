@@ -118,7 +118,8 @@ pub(super) fn grid(
                 let order = sorting.and_then(|sorting| sorting.peek()).filter(|(sorted, _)| *sorted == column).map(|(_, is_down)| is_down);
                 let content = match sorting {
                     Some(sorting) => view! { <button on:click=move |_| sorting.set(Some((column, order == Some(false))))>{text.clone()}</button> }.into_any(),
-                    None => text.clone().into_any(),
+                    None if role == "columnheader" => super::glossed(&text),
+ None => text.clone().into_any(),
                 };
                 let order = order.map(|is_down| if is_down { "descending" } else { "ascending" });
                 view! { <div role=role class:numeric=is_numeric aria-sort=order title=text style=format!("width:{width}px;margin-left:{skipped}px")>{content}</div> }

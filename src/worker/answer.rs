@@ -1,7 +1,7 @@
 //! From an encoded job to its encoded answer.
 
 use heatweave_engine::{Analysis, Context, Method, Result, Stage, Visitor};
-use heatweave_learn::{Demonstration, Lesson};
+use heatweave_learn::{Demonstration, Lesson, homework::HandedIn};
 use heatweave_views::{
     project::{ChecksumOf, Pack, Unpack},
     report::Sha256,
@@ -26,6 +26,8 @@ pub async fn answer(job: &[u8], context: &Context<'_>) -> Result<Uint8Array> {
         encoded(&checksum, context).await
     } else if let Some(columns) = ColumnFile::decoded(job) {
         encoded(&columns, context).await
+    } else if let Some(handed) = HandedIn::decoded(job) {
+        encoded(&handed, context).await
     } else {
         let analysis = Analysis::decoded(job).expect("the page sends only what is listed");
         analysis.visit(Encoded(context)).await

@@ -2,6 +2,8 @@
 
 mod built_in;
 mod disk;
+mod marking;
+mod project_file;
 mod reproduce;
 mod threads;
 
@@ -37,8 +39,10 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Analysis(Box<Analysis>),
-    /// Reproduce a saved project's tables, figures and methods
+    /// Reproduce a saved project's tables, figures, methods and report
     Run(reproduce::Reproduce),
+    /// Mark the answers that students handed in
+    Mark(marking::Mark),
 }
 
 struct Tabulate<'a>(&'a Context<'a>);
@@ -75,6 +79,7 @@ async fn execute(arguments: &Arguments, subcommand: &str) -> anyhow::Result<()> 
     let analysis = match command {
         Command::Analysis(analysis) => analysis,
         Command::Run(reproduce) => return reproduce.run().await,
+        Command::Mark(mark) => return write_wanted(&mark.run().await?, wanted.as_deref()),
     };
     if *describe {
         return Ok(serde_json::to_writer(io::stdout(), analysis)?);
@@ -93,12 +98,17 @@ async fn execute(arguments: &Arguments, subcommand: &str) -> anyhow::Result<()> 
     notices
         .iter()
         .for_each(|notice| eprintln!("Notice: {notice}"));
+    write_wanted(&output_files, wanted.as_deref())
+}
+
+/// To standard output: the one that is named, or else the first.
+fn write_wanted(output_files: &[OutputFile], wanted: Option<&str>) -> anyhow::Result<()> {
     let names = || {
         output_files
             .iter()
             .map(|output_file| output_file.name.trim_end_matches(".tsv"))
     };
-    let found = names().position(|name| wanted.as_ref().is_none_or(|wanted| name == wanted));
+    let found = names().position(|name| wanted.is_none_or(|wanted| name == wanted));
     let output_file = &output_files[found.with_context(|| {
         format!(
             "There is no such table. This analysis gives: {}.",

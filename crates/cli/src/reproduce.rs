@@ -2,13 +2,12 @@
 
 use std::{
     fs::{self, File},
-    io::{BufWriter, Cursor, Write},
+    io::{BufWriter, Write},
     path::{Path, PathBuf},
-    rc::Rc,
 };
 
 use anyhow::Context as _;
-use heatweave_engine::{Context, Engine, Files, Opened, Opening, Source, methods};
+use heatweave_engine::{Context, Source, methods};
 use heatweave_figures::{
     render::svg,
     sheet::{Paper, Part, Sheet, for_print, lacking_letters},
@@ -16,13 +15,13 @@ use heatweave_figures::{
 use heatweave_settings::Choice;
 use heatweave_views::{
     Blocking, Halt, Inputs, Panel, Runner, View,
-    project::{Project, Unpack},
+    project::Project,
     report::{Document, Pin, Pinned, ReportFigure, Workbook},
-    style::{ColumnFile, Stylist},
+    style::{ColumnFile, Styles, Stylist},
 };
 use itertools::Itertools;
 
-use crate::{disk::Disk, threads};
+use crate::threads;
 
 #[derive(clap::Args)]
 pub struct Reproduce {
@@ -33,42 +32,9 @@ pub struct Reproduce {
     out: PathBuf,
 }
 
-/// The files inside a project. A project never names a path on this machine.
-struct Contents(Vec<(String, Rc<[u8]>)>);
-
-impl Files for Contents {
-    fn open<'a>(&'a self, source: &'a Source) -> Opening<'a> {
-        let found = self.0.iter().find(|(file, _)| *file == source.file);
-        let open = |(_, bytes): &(_, Rc<[u8]>)| Opened {
-            size: bytes.len() as u64,
-            bytes: Box::new(Cursor::new(bytes.clone())),
-        };
-        Box::pin(async move {
-            found
-                .map(open)
-                .or_else(|| crate::built_in::open(source))
-                .ok_or_else(|| "it is not in the project file.".to_owned())
-        })
-    }
-}
-
 impl Reproduce {
     pub async fn run(&self) -> anyhow::Result<()> {
-        let opening = || format!("{} could not be opened", self.project.name);
-        let disk = Engine::new(Disk);
-        let unpacked = disk
-            .context(threads::pool(), None)
-            .get(&Unpack(self.project.clone()))
-            .await
-            .with_context(opening)?;
-        let mut project = Project::parse(&unpacked.document).with_context(opening)?;
-        let files = unpacked
-            .files
-            .iter()
-            .map(|(source, bytes)| (source.file.clone(), bytes.0[..].into()));
-        let engine = Engine::new(Contents(files.collect()));
-        drop(unpacked);
-
+        let (mut project, engine) = crate::project_file::open(&self.project, &[]).await?;
         let runner = || Blocking(engine.context(threads::pool(), None));
         let (stylist, mut failures, mut main_panels) =
             (stylist(&project, &runner()), Vec::new(), Vec::new());
@@ -139,7 +105,7 @@ fn stylist(project: &Project, runner: &Blocking) -> Stylist {
         .data()
         .and_then(|data| runner.peek(data.clone()).ok());
     Stylist {
-        groups: project.styles.groups.clone(),
+        groups: project.styles.groups_of(&Styles::scope(project)),
         dataset: dataset.map(|table| table.outcome),
         own_columns: columns.map(|columns| columns.outcome),
     }

@@ -8,7 +8,7 @@ use crate::{
 const MOST_TRIED: usize = 600;
 const LONGEST: f32 = 360.0;
 /// From a point's rim to its label, nearest first.
-const REACHES: [f32; 7] = [1.0, 3.0, 10.0, 17.0, 26.0, 38.0, 54.0];
+const REACHES: [f32; 10] = [1.0, 3.0, 10.0, 17.0, 26.0, 38.0, 54.0, 72.0, 95.0, 125.0];
 /// Beyond this reach a label needs a leader.
 const BESIDE: f32 = 3.0;
 /// In sixteenths of a turn from the right, the best first.

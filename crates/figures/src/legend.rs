@@ -17,6 +17,7 @@ const RAMP_WIDTH: f32 = 96.0;
 /// On each side of a colour bar, for a tick's label at its very end.
 const OVERHANG: f32 = 10.0;
 const GAP: f32 = 6.0;
+const WRAPPED_LINE: f32 = 11.55;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Symbol {
@@ -94,8 +95,21 @@ impl Key {
             }
     }
 
-    fn draw(&self, scene: &mut Scene, [x, y]: Point, right: f32) {
+    /// A heading's, in a column of some width.
+    fn lines(&self, column: Option<f32>) -> Vec<String> {
+        match (self, column) {
+            (Self::Heading(text), Some(width)) => Font::HEADING.wrap(text, width, 4),
+            _ => Vec::new(),
+        }
+    }
+
+    fn draw(&self, scene: &mut Scene, [x, y]: Point, right: f32, is_column: bool) {
+        let lines = self.lines(is_column.then_some(right - x));
         let (text, indent, font) = match self {
+            Self::Heading(_) if is_column => {
+                let middle = y + WRAPPED_LINE * (lines.len() - 1) as f32 / 2.0;
+                return scene.lines(lines, [x, middle], Font::HEADING);
+            }
             Self::Heading(text) => (text, 0.0, Font::HEADING),
             Self::Symbol(symbol, colour, text) => {
                 symbol.draw(scene, [x + 5.0, y], 5.0, *colour);
@@ -196,7 +210,18 @@ fn flow(keys: &[Key], width: f32, is_column: bool) -> (Vec<Point>, f32) {
                 (x, top, line) = (0.0, top + line, 0.0);
             }
             starts.push([x, top + LINE_HEIGHT / 2.0]);
-            (x, line, needed) = (x + key.width(), line.max(key.height()), 0.0);
+            (x, line, needed) = (
+                x + key.width(),
+                line.max(
+                    key.height()
+                        + WRAPPED_LINE
+                            * key
+                                .lines(is_column.then_some(width))
+                                .len()
+                                .saturating_sub(1) as f32,
+                ),
+                0.0,
+            );
         }
         x += 10.0;
     }
@@ -205,14 +230,21 @@ fn flow(keys: &[Key], width: f32, is_column: bool) -> (Vec<Point>, f32) {
 
 /// Where each key starts, and what is left of the area. A column too long for the area goes below.
 fn arrange(keys: &[Key], area: Rect, place: LegendPlace) -> (Vec<Point>, Rect) {
-    let (column, length) = flow(keys, 0.0, true);
+    let widths = keys.iter().map(|key| {
+        if let Key::Heading(_) = key {
+            key.width().min(RAMP_WIDTH)
+        } else {
+            key.width()
+        }
+    });
+    let width = (widths.fold(0.0, f32::max) - GAP).min(0.4 * area.width());
+    let (column, length) = flow(keys, width, true);
     let (lines, height) = flow(keys, area.width(), false);
     let (starts, corner, rest) = match place {
         _ if keys.is_empty() => return (Vec::new(), area),
         LegendPlace::Hidden => return (Vec::new(), area),
         LegendPlace::Right if length <= area.height() => {
-            let width = keys.iter().map(Key::width).fold(0.0, f32::max) - GAP;
-            let left = area.right - width.min(0.4 * area.width());
+            let left = area.right - width;
             (
                 column,
                 [left, area.centre()[1] - length / 2.0],
@@ -323,7 +355,7 @@ pub fn draw(scene: &mut Scene, keys: &[Key], area: Rect) -> Rect {
         starts
             .get(at)
             .into_iter()
-            .for_each(|&start| key.draw(scene, start, area.right));
+            .for_each(|&start| key.draw(scene, start, area.right, rest.right < area.right));
         scene.editable(&text, kind, own);
     }
     scene.roles.push((Role::Legend, first..scene.marks.len()));

@@ -1,6 +1,6 @@
 //! The usual charts, described as series of points: lines, scatters, bars, bands and rules.
 
-use heatweave_science::text::significant;
+use heatweave_science::text::{counted, significant};
 
 use crate::{
     Colour, Figure, Font, Frame, Point, Rect, Scene,
@@ -269,8 +269,30 @@ impl Plot {
 
     /// Draws into part of a scene, for figures made of several panels.
     pub fn draw_in(&self, scene: &mut Scene, area: Rect) -> Chart {
-        let outer = legend::draw(scene, &self.keys, area);
         let [x, y] = [&self.x, &self.y].map(|scale| scale.clone().adjustable(&scene.styling));
+        let is_within = |scales: [&Scale; 2], point: &[f64; 2]| {
+            (0..2).all(|axis| {
+                scales[axis]
+                    .range
+                    .as_ref()
+                    .is_none_or(|range| (range.start..=range.end).contains(&point[axis]))
+            })
+        };
+        let points = self
+            .series
+            .iter()
+            .filter(|series| matches!(series.style, Style::Points(..)))
+            .flat_map(|series| &series.points);
+        let hidden = points
+            .filter(|point| !is_within([&x, &y], point) && is_within([&self.x, &self.y], point))
+            .count();
+        let note = (hidden > 0)
+            .then(|| Key::Heading(format!("{} beyond the limits", counted(hidden, "point"))));
+        let outer = legend::draw(
+            scene,
+            &Vec::from_iter(self.keys.iter().cloned().chain(note)),
+            area,
+        );
         let chart = Chart::drawn(scene, outer, x, y);
         let first = scene.marks.len();
         self.series

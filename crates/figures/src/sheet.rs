@@ -127,6 +127,26 @@ pub struct Part {
     pub styling: Arc<Styling>,
 }
 
+/// A figure that keeps its own styling, wherever it is drawn.
+impl Figure for Part {
+    fn description(&self) -> String {
+        self.styling.title(&self.figure.description())
+    }
+
+    fn least_height(&self, width: f32) -> f32 {
+        self.figure.least_height(width)
+    }
+
+    fn draw(&self, scene: &mut Scene) {
+        scene.styling = self.styling.clone();
+        self.figure.draw(scene);
+    }
+
+    fn tooltip(&self, scene: &Scene, point: crate::Point) -> Option<crate::Tooltip> {
+        self.figure.tooltip(scene, point)
+    }
+}
+
 /// A part among several.
 pub struct Lettered {
     pub part: Part,
@@ -147,7 +167,7 @@ impl Sheet {
     /// Under its title, unless the user has emptied that.
     pub fn of(Part { figure, styling }: &Part, paper: Paper, scale: Scaling) -> Self {
         let (written, font) = (figure.title(), Font::HEADING.sized(12.0));
-        let title = styling.wording(&written);
+        let title = styling.title(&written);
         let lines = |width: f32| {
             // A little smaller is better than a second line.
             let room = width - 24.0;
@@ -176,7 +196,7 @@ impl Sheet {
         );
         let (font, lines) = lines(frame.width);
         scene.lines(lines, [12.0, band / 2.0 + 4.0], font);
-        scene.editable(&written, EditableKind::Text, 0);
+        scene.editable(&written, EditableKind::Title, 0);
         let own = Frame {
             height: frame.height - band,
             ..frame

@@ -59,6 +59,7 @@ heatweave_science::with_defaults! {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditableKind {
+    Title,
     Text,
     /// With its limits, if they can be changed.
     Axis(Option<[f64; 2]>),
@@ -75,6 +76,11 @@ pub struct Editable {
     pub text: String,
     pub kind: EditableKind,
     pub area: Rect,
+}
+
+/// What the edit of a title is filed under. After its colon come counts, which any threshold changes.
+pub fn title_key(written: &str) -> String {
+    format!("Title: {}", written.split(": ").next().unwrap_or(written))
 }
 
 /// All that a scene needs to draw a figure as the user wants it.
@@ -124,7 +130,19 @@ impl Styling {
                 let mut owners = factors
                     .iter()
                     .filter(|factor| factor.levels.contains(level));
-                let is_distinct = level.contains(char::is_alphabetic)
+                // A knock-down is often named after its gene.
+                let is_gene = dataset.is_some_and(|dataset| {
+                    dataset
+                        .genes
+                        .tracks
+                        .iter()
+                        .filter(|track| track.kind == TrackKind::Text)
+                        .map(|track| &track.values)
+                        .chain([&dataset.genes.names])
+                        .any(|names| names.contains(level))
+                });
+                let is_distinct = !is_gene
+                    && level.contains(char::is_alphabetic)
                     && owners.all(|factor| factor.title == *annotation);
                 let name = edit.text.clone().filter(|_| is_distinct);
                 styling
@@ -139,10 +157,17 @@ impl Styling {
         self.look.edits.get(text)
     }
 
-    /// A title or a legend's entry as the user wrote it, or else with its groups by their new names.
+    /// A heading or a legend's entry as the user wrote it, or else with its groups by their new names.
     pub fn wording(&self, text: &str) -> String {
         let own = self.edit(text).and_then(|edit| edit.text.clone());
         own.unwrap_or_else(|| self.with_group_names(text))
+    }
+
+    pub fn title(&self, written: &str) -> String {
+        let own = self
+            .edit(&title_key(written))
+            .and_then(|edit| edit.text.clone());
+        own.unwrap_or_else(|| self.with_group_names(written))
     }
 
     fn with_group_names(&self, text: &str) -> String {

@@ -2,7 +2,8 @@
 
 use heatweave_engine::{Error, Result};
 use heatweave_science::require;
-use pulldown_cmark::{Event, Options, Parser, html::push_html};
+use heatweave_settings::glossary::glossed;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeStream, html::push_html};
 use pulldown_latex::{RenderConfig, Storage, config::DisplayMode, push_mathml};
 
 pub fn parser(text: &str) -> Parser<'_> {
@@ -12,16 +13,67 @@ pub fn parser(text: &str) -> Parser<'_> {
     )
 }
 
-/// Any HTML in the text stays text.
+/// Whoever wrote it, the result runs no script and fetches nothing: HTML stays text, a picture
+/// must be within the text, and a link must be to the web or to the app.
 pub fn html(text: &str) -> Result<String> {
-    let mut events = Vec::new();
-    for event in parser(text) {
-        events.push(match event {
-            Event::InlineMath(latex) => formula(&latex, DisplayMode::Inline)?,
-            Event::DisplayMath(latex) => formula(&latex, DisplayMode::Block)?,
-            Event::Html(raw) | Event::InlineHtml(raw) => Event::Text(raw),
-            other => other,
-        });
+    marked_up(text, true)
+}
+
+/// For the inside of something that is clicked.
+pub fn without_terms(text: &str) -> Result<String> {
+    marked_up(text, false)
+}
+
+fn marked_up(text: &str, has_terms: bool) -> Result<String> {
+    let (mut events, mut seen, mut plain) = (Vec::new(), Vec::new(), usize::from(!has_terms));
+    for event in TextMergeStream::new(parser(text)) {
+        match &event {
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                require!(
+                    ["https://", "http://", "mailto:", "#/"]
+                        .iter()
+                        .any(|start| dest_url.starts_with(start)),
+                    "The link to “{dest_url}” must start with https://, mailto: or #/."
+                );
+            }
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                require!(
+                    ["data:image/png;base64,", "data:image/jpeg;base64,"]
+                        .iter()
+                        .any(|start| dest_url.starts_with(start)),
+                    "A lesson fetches no picture. Insert a pinned panel, or give the picture as a data: address of a PNG or JPEG."
+                );
+            }
+            _ => {}
+        }
+        match &event {
+            Event::Start(
+                Tag::Link { .. } | Tag::Image { .. } | Tag::Heading { .. } | Tag::CodeBlock(_),
+            ) => plain += 1,
+            Event::End(TagEnd::Link | TagEnd::Image | TagEnd::Heading(_) | TagEnd::CodeBlock) => {
+                plain -= 1
+            }
+            _ => {}
+        }
+        match event {
+            Event::InlineMath(latex) => events.push(formula(&latex, DisplayMode::Inline)?),
+            Event::DisplayMath(latex) => events.push(formula(&latex, DisplayMode::Block)?),
+            Event::Html(raw) | Event::InlineHtml(raw) => events.push(Event::Text(raw)),
+            Event::Text(text) if plain == 0 => {
+                for (piece, meaning) in glossed(&text, &mut seen) {
+                    let start = |meaning: &str| {
+                        format!(
+                            "<span class=\"term\" data-meaning=\"{}\">",
+                            meaning.replace('"', "&quot;")
+                        )
+                    };
+                    events.extend(meaning.map(|meaning| Event::InlineHtml(start(meaning).into())));
+                    events.push(Event::Text(piece.to_owned().into()));
+                    events.extend(meaning.map(|_| Event::InlineHtml("</span>".into())));
+                }
+            }
+            other => events.push(other),
+        }
     }
     let mut html = String::new();
     push_html(&mut html, events.into_iter());
@@ -43,7 +95,32 @@ fn formula(latex: &str, display_mode: DisplayMode) -> Result<Event<'static>> {
         written.is_ok() && !mathml.contains("<merror"),
         "The formula {latex} cannot be read."
     );
+    require!(
+        is_only_mathematics(&mathml),
+        "The formula {latex} holds markup. Write < as \\lt."
+    );
     Ok(Event::InlineHtml(mathml.into()))
+}
+
+/// The writer of MathML copies some of a formula's words unescaped.
+fn is_only_mathematics(mathml: &str) -> bool {
+    const ELEMENTS: &str = "math mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover";
+    let mut tags = mathml
+        .split('<')
+        .skip(1)
+        .map(|rest| rest.trim_start_matches('/'));
+    // A < that starts no name is text to a browser.
+    tags.all(|tag| {
+        let (tag, _) = tag.split_once('>').unwrap_or((tag, ""));
+        let (name, attributes) = tag.split_once(' ').unwrap_or((tag, ""));
+        let is_inert = ["href", "src", "url", " on", "/", "\\"].iter().all(|part| {
+            !format!(" {}", attributes.trim_end_matches('/').to_lowercase()).contains(part)
+        });
+        tag.is_empty()
+            || ELEMENTS.split(' ').any(|known| known == name)
+                && is_inert
+                && !attributes.contains(['\n', '\t', '\r', '\x0c'])
+    })
 }
 
 /// A question, and then its answers, a line each: `+` for the right one and `-` for the others,
@@ -57,15 +134,18 @@ pub fn question(text: &str) -> Result<String> {
             .split_at_checked(2)
             .and_then(|(sign, rest)| Some((sign, rest.split_once(" | ")?)));
         let (class, verdict, (answer, reason)) = match parts {
-            Some(("+ ", parts)) => ("right", "Yes.", parts),
-            Some(("- ", parts)) => ("wrong", "No.", parts),
+            Some(("+ ", parts)) => ("right", "Right.", parts),
+            Some(("- ", parts)) => ("wrong", "Wrong.", parts),
             _ => {
                 return Err(Error::invalid(format!(
                     "Write “{line}” as “- answer | reason” or “+ answer | reason”."
                 )));
             }
         };
-        let (answer, reason) = (html(answer)?, html(&format!("**{verdict}** {reason}"))?);
+        let (answer, reason) = (
+            without_terms(answer)?,
+            html(&format!("**{verdict}** {reason}"))?,
+        );
         markup +=
             &format!("<details class=\"{class}\"><summary>{answer}</summary>{reason}</details>");
     }

@@ -1,8 +1,14 @@
-//! A lesson's `open` block: the button that opens a method on real data.
+//! A lesson's `open` block, the button that opens a method on real data, and its `panel` block, which shows one.
 
 use heatweave_engine::{Error, Result};
 use heatweave_science::require;
-use heatweave_views::project::Project;
+use heatweave_settings::Choice;
+use heatweave_views::{
+    Page,
+    examples::EXAMPLES,
+    project::{Manuscript, Project},
+    report::{Pin, Subject},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -80,5 +86,92 @@ impl Opening {
             }
         }
         Ok(changed)
+    }
+}
+
+/// Opens an example dataset by its id.
+pub fn open_dataset(project: &mut Project, name: &str) -> Result<()> {
+    let example = EXAMPLES.iter().find(|example| example.id == name);
+    let ids = || Vec::from_iter(EXAMPLES.iter().map(|example| example.id)).join(", ");
+    project.open(
+        example
+            .ok_or_else(|| {
+                Error::invalid(format!(
+                    "There is no example named {name}. The datasets are {}.",
+                    ids()
+                ))
+            })?
+            .data(),
+    );
+    Ok(())
+}
+
+/// A panel that the teacher pinned, or else one of some settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PanelBlock {
+    pub id: String,
+    /// The panel's name on its page.
+    pub show: String,
+    /// Whether it only serves the answer key.
+    pub is_hidden: bool,
+    pub opening: Opening,
+}
+
+impl PanelBlock {
+    pub(super) fn read(&mut self, key: &str, value: &str) -> Result<()> {
+        match key {
+            "id" => value.clone_into(&mut self.id),
+            "show" => value.clone_into(&mut self.show),
+            "hidden" => {
+                let value = value.to_lowercase();
+                require!(
+                    value == "yes" || value == "no",
+                    "Write “hidden: yes” or “hidden: no”."
+                );
+                self.is_hidden = value == "yes";
+            }
+            _ => self.opening.read(key, value),
+        }
+        Ok(())
+    }
+
+    /// `data` is the lesson's own.
+    pub fn pin(
+        &self,
+        lesson: &Manuscript,
+        data: Option<&heatweave_engine::data::Data>,
+    ) -> Result<Pin> {
+        if self.show.is_empty() {
+            let pinned = lesson.panels.get(&self.id).cloned();
+            return pinned.ok_or_else(|| {
+                Error::invalid(format!(
+                    "No pinned panel is named “{}”. Choose one under Insert.",
+                    self.id
+                ))
+            });
+        }
+        let project = Project {
+            datasets: Vec::from_iter(data.cloned()),
+            ..Project::default()
+        };
+        let opening = Opening {
+            label: self.id.clone(),
+            ..self.opening.clone()
+        };
+        let subject = Subject {
+            page: Page::with_id(&opening.page).unwrap_or(Page::FIRST),
+            panel: self.show.clone(),
+            settings: opening.applied_to(&project, open_dataset)?.into(),
+            focus: None,
+            pose: None,
+        };
+        Ok(Pin {
+            subject,
+            look: Default::default(),
+            scope: String::new(),
+            heading: String::new(),
+            caption: None,
+            is_wide: false,
+        })
     }
 }

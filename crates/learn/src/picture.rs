@@ -208,8 +208,9 @@ pub enum Body {
         /// Whether a unit is as long on both axes, so that distances look as they are.
         is_plane: bool,
     },
-    /// A square table of numbers, row by row, coloured as shares of `full`.
+    /// A table of numbers, row by row, coloured as shares of `full`.
     Grid {
+        rows: Vec<String>,
         names: Vec<String>,
         cells: Vec<f64>,
         full: f64,
@@ -264,12 +265,28 @@ impl Panel {
         full: f64,
         cell: &dyn Fn(usize, usize) -> f64,
     ) -> Self {
-        let side = names.len();
-        let cells = (0..side * side)
-            .map(|at| cell(at / side, at % side))
+        Self::table(title, [names, names], full, cell)
+    }
+
+    /// A `full` of infinity leaves the numbers without colour.
+    pub fn table(
+        title: &str,
+        [rows, columns]: [&[String]; 2],
+        full: f64,
+        cell: &dyn Fn(usize, usize) -> f64,
+    ) -> Self {
+        let cells = (0..rows.len() * columns.len())
+            .map(|at| cell(at / columns.len(), at % columns.len()))
             .collect();
-        let names = names.to_vec();
-        Self::new(title, Body::Grid { names, cells, full })
+        Self::new(
+            title,
+            Body::Grid {
+                rows: rows.to_vec(),
+                names: columns.to_vec(),
+                cells,
+                full,
+            },
+        )
     }
 }
 

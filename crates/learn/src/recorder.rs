@@ -146,6 +146,18 @@ impl<'a> Recorder<'a> {
         Ok(self.context.answer(&data).await?.outcome)
     }
 
+    /// One of the app's own examples, as its pages open it.
+    pub fn dataset(&self, id: &str) -> Result<Data> {
+        let mut project = heatweave_views::project::Project::default();
+        crate::open_dataset(&mut project, id)?;
+        Ok(project.datasets.remove(0))
+    }
+
+    /// An analysis's outcome, without its notices.
+    pub async fn run<S: heatweave_engine::Stage>(&self, stage: &S) -> Result<Arc<S::Outcome>> {
+        Ok(self.context.answer(stage).await?.outcome)
+    }
+
     pub fn show(
         &mut self,
         sentence: impl Into<String>,

@@ -1,6 +1,7 @@
 //! How settings are named, explained and bounded: once, for the page and the command.
 
 mod choice;
+pub mod glossary;
 mod options;
 mod parameter;
 pub mod science;

@@ -39,12 +39,67 @@ pub struct CourseChoice {
     /// None for the samples in their order.
     pub along: Option<Variable>,
     pub by: Option<Variable>,
+    unit: Option<&'static str>,
     pub axes: Vec<String>,
     pub factors: Vec<String>,
 }
 
-/// Each sample's time, if the track is named like one and holds numbers, perhaps with one unit as in "12h" or "day 3".
+/// Each unit's name, its other spellings and its minutes.
+const UNITS: [(&str, &str, f64); 4] = [
+    ("minutes", "minute min mins", 1.0),
+    ("hours", "hour h hr hrs hpi", 60.0),
+    ("days", "day d dpi", 1440.0),
+    ("weeks", "week wk wks", 10_080.0),
+];
+
+/// Each sample's time in the commonest unit, and that unit, if the values are such as "0", "30min", "2 h" and "day 3".
+fn durations(track: &Track) -> Option<(Vec<f64>, &'static str)> {
+    let duration = |value: &String| {
+        let word = value
+            .to_lowercase()
+            .replace(|letter: char| !letter.is_alphabetic(), "");
+        let unit = UNITS.iter().position(|(name, others, _)| {
+            *name == word || others.split(' ').any(|other| other == word)
+        });
+        let number =
+            value.trim_matches(|letter: char| letter.is_alphabetic() || " _".contains(letter));
+        let number = if value.is_empty() {
+            f64::NAN
+        } else {
+            number.parse().ok()?
+        };
+        (unit.is_some() || word.is_empty() && (number == 0.0 || number.is_nan()))
+            .then_some((number, unit))
+    };
+    let all = track
+        .values
+        .iter()
+        .map(duration)
+        .collect::<Option<Vec<_>>>()?;
+    let uses = |unit: &usize| all.iter().filter(|own| own.1 == Some(*unit)).count();
+    let (name, _, minutes) = UNITS[(0..UNITS.len())
+        .filter(|unit| uses(unit) > 0)
+        .max_by_key(uses)?];
+    let times = all
+        .iter()
+        .map(|(number, unit)| number * unit.map_or(1.0, |unit| UNITS[unit].2 / minutes));
+    // D1 and H2 are as often donors and wells.
+    let is_code = track.values.iter().all(|value| {
+        value
+            .chars()
+            .filter(|letter| letter.is_alphabetic())
+            .count()
+            == 1
+            && value.starts_with(char::is_alphabetic)
+    });
+    (!is_code).then(|| (times.collect(), name))
+}
+
+/// Those, or the numbers of a track that is named like a time, perhaps all with one prefix as in "T3".
 fn times(track: &Track) -> Option<Vec<f64>> {
+    if let Some((times, _)) = durations(track) {
+        return Some(times);
+    }
     if !words(&track.name)
         .iter()
         .any(|word| TIME_WORDS.contains(&&**word))
@@ -137,6 +192,7 @@ impl CourseSettings {
             by: by
                 .filter(|by| along.is_none_or(|along| along.name != by.name))
                 .map(|track| Labelling::of_track(track).into()),
+            unit: along.and_then(durations).map(|(_, unit)| unit),
             axes: names(&axes),
             factors: names(&factors),
         }
@@ -156,9 +212,48 @@ fn has_outcome(table: &Loaded) -> bool {
 
 impl CourseChoice {
     pub fn course(&self) -> Option<Course> {
+        let mut along = self.along.clone()?;
+        along.name.extend(
+            self.unit
+                .filter(|unit| {
+                    !along
+                        .name
+                        .to_lowercase()
+                        .contains(unit.trim_end_matches('s'))
+                })
+                .map(|unit| format!(" ({unit})")),
+        );
         Some(Course {
-            along: self.along.clone()?,
+            along,
             by: self.by.clone(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_in_any_units_and_under_any_name() {
+        let of = |name: &str, values: &str| {
+            times(&Track::new(
+                name,
+                values.split(',').map(String::from).collect(),
+            ))
+        };
+        assert_eq!(
+            of("group 2", "0h,24h,2h,6h"),
+            Some(vec![0.0, 24.0, 2.0, 6.0])
+        );
+        assert_eq!(
+            of("Timepoint", "0,30min,2 h,24h,1d"),
+            Some(vec![0.0, 0.5, 2.0, 24.0, 24.0])
+        );
+        assert_eq!(of("day", "D0,D3,D10"), Some(vec![0.0, 3.0, 10.0]));
+        assert_eq!(
+            [of("donor", "D1,D2,D3"), of("dose", "0,5mg,10mg")],
+            [None, None]
+        );
     }
 }

@@ -12,6 +12,8 @@ pub struct Panel {
     /// In pixels, where no screen sets it.
     pub size: [f32; 2],
     pub tables: Vec<Table>,
+    /// Whether only its title says what it is of, such as a gene.
+    pub needs_title: bool,
     /// For a panel that follows a click: what was clicked, in its view's own numbering.
     pub focus: Option<[usize; 2]>,
 }
@@ -27,6 +29,7 @@ impl Panel {
             size: [900.0, figure.least_height(900.0).max(800.0)],
             figure: Arc::new(figure),
             tables: Vec::from_iter(tables),
+            needs_title: false,
             focus: None,
         }
     }
@@ -34,6 +37,13 @@ impl Panel {
     pub fn at(self, focus: [usize; 2]) -> Self {
         Self {
             focus: Some(focus),
+            ..self
+        }
+    }
+
+    pub fn titled(self) -> Self {
+        Self {
+            needs_title: true,
             ..self
         }
     }

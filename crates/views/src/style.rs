@@ -16,7 +16,7 @@ use heatweave_settings::Choice;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Page, Panel};
+use crate::{Page, Panel, project::Project};
 
 /// A table of more columns than this is a matrix, and describes no nodes.
 const MOST_COLUMNS: usize = 24;
@@ -25,7 +25,8 @@ heatweave_science::with_defaults! {
     pub struct Styles {
         /// By [`Styles::key`].
         panels: BTreeMap<String, Look>,
-        groups: GroupEdits,
+        /// By [`Styles::scope`]: another dataset's “treated” is another group.
+ groups: BTreeMap<String, GroupEdits>,
         /// The user's own columns about nodes or edges.
         table: Option<Source>,
     }
@@ -34,6 +35,23 @@ heatweave_science::with_defaults! {
 impl Styles {
     pub fn key(page: Page, panel: &str) -> String {
         format!("{}/{panel}", page.id())
+    }
+
+    pub fn scope(project: &Project) -> String {
+        project
+            .data()
+            .map_or("", |data| data.source.key())
+            .to_owned()
+    }
+
+    pub fn groups_of(&self, scope: &str) -> GroupEdits {
+        self.groups.get(scope).cloned().unwrap_or_default()
+    }
+
+    pub fn set_groups(&mut self, scope: &str, mut groups: GroupEdits) {
+        groups.retain(|_, edits| !edits.is_empty());
+        self.groups.insert(scope.to_owned(), groups);
+        self.groups.retain(|_, groups| !groups.is_empty());
     }
 
     pub fn look(&self, page: Page, panel: &str) -> Look {

@@ -24,6 +24,16 @@ use crate::{
     widgets::{Aside, DatasetPanel, Page, ReadingLine, Settings, Tabs},
 };
 
+const TABS: [(&str, &[ClusterView]); 4] = {
+    use ClusterView::*;
+    [
+        ("Look", &[HeatMap, Profiles, Similarity, Pca]),
+        ("Check the clusters", &[Pair, Choosing, Quality, Compare]),
+        ("Samples", &[Subtypes, Classify]),
+        ("Not expression", &[Other]),
+    ]
+};
+
 pub fn page() -> AnyView {
     let state = State::new();
     let page = state.page;
@@ -54,7 +64,7 @@ pub fn page() -> AnyView {
             |state: State, tab: ClusterView| view! { <DatasetPanel /> {subtypes::settings(state, tab)} }
         ),
         None => untrack(|| {
-            view! { <DatasetPanel pastes=true /> {settings::clustering(state)} {settings::display(state)} }.into_any()
+            view! { <DatasetPanel pastes=true /> {settings::of_open_view(state)} }.into_any()
         }),
     };
     view! {
@@ -62,13 +72,17 @@ pub fn page() -> AnyView {
             <Settings>{settings}</Settings>
             <div class="results">
                 <Show when=move || !is_other.get()><ReadingLine /></Show>
-                <Tabs label="View" value=shown />
-                {move || (shown.get() != ClusterView::HeatMap).then(|| view! { <p class="about bar">{shown.get().about()}</p> })}
+                <Tabs label="View" value=shown groups=&TABS />
+                <Show when=move || shown.get() == ClusterView::HeatMap><crate::welcome::FirstLine /></Show>
+                {move || (shown.get() != ClusterView::HeatMap).then(|| view! { <p class="about bar">{crate::widgets::glossed(shown.get().about())}</p> })}
                 {fewer_genes(state)}
                 {move || batches.get().map(|warning| view! { <p class="banner" role="note">{warning}</p> })}
                 {content}
             </div>
-            <Aside>{aside::details(state, shown)}</Aside>
+            <Aside>
+                <Show when=move || shown.get() == ClusterView::HeatMap && state.app.selection.with(|selection| selection.genes.is_empty())><crate::welcome::WaysIn /></Show>
+                {aside::details(state, shown)}
+            </Aside>
         </Page>
     }
     .into_any()

@@ -13,6 +13,7 @@ use heatweave_science::{
 };
 use heatweave_settings::science::FUZZIFIER;
 use heatweave_views::cluster::ClusterMethod;
+use heatweave_views::cluster::{ClusterPage, ClusterView};
 use itertools::Itertools;
 use leptos::prelude::*;
 
@@ -26,7 +27,34 @@ use crate::{
     widgets::{Choose, Declared, More, Number, Pick, Section, Slider, Toggle, control, named},
 };
 
-pub fn clustering(state: State) -> AnyView {
+/// Only those that bear on the view.
+pub fn of_open_view(state: State) -> AnyView {
+    use ClusterView::*;
+    let has = move |test: fn(&ClusterPage) -> bool| Memo::new(move |_| state.page.with(test));
+    let has_clusters =
+        has(|page| page.view != Pair && (page.view != Pca || page.pca.colour == GroupBy::Clusters));
+    let (is_pca, has_display) = (
+        has(|page| page.view == Pca),
+        has(|page| matches!(page.view, HeatMap | Similarity | Profiles)),
+    );
+    let own = move || match (is_pca.get(), has_clusters.get()) {
+        (true, has_clusters) => untrack(|| {
+            view! {
+            <Section title="PCA">
+                <Toggle label="Centre each gene" value=field!(state.clustering, centres_genes) />
+                {has_clusters.then(|| view! { <More title="The clusters that colour it">{clustering(state, false)}</More> })}
+            </Section>
+        }.into_any()
+        }),
+        (_, true) => untrack(|| {
+            view! { <Section title="Clustering">{clustering(state, true)}</Section> }.into_any()
+        }),
+        _ => ().into_any(),
+    };
+    view! { {own}{move || has_display.get().then(|| untrack(|| display(state)))} }.into_any()
+}
+
+fn clustering(state: State, has_centring: bool) -> AnyView {
     let page = state.clustering;
     let (method, side) = (field!(page, method), state.side);
     let in_force = move || {
@@ -46,7 +74,6 @@ pub fn clustering(state: State) -> AnyView {
             .then(|| later!(|state: State, method: ClusterMethod| of_method(state, method)))
     };
     view! {
-        <Section title="Clustering">
             <Choose label="Method" value=method />
             {own}
             <Choose label="Metric" value=field!(page, metric) />
@@ -57,9 +84,8 @@ pub fn clustering(state: State) -> AnyView {
             <Show when=move || has_tree(Side::Samples)>
                 <Slider label="Sample clusters" value=field!(page, sample_clusters) range=up_to(state, Side::Samples, 1000) logarithmic=true />
             </Show>
-            <Toggle label="Centre each gene" value=field!(page, centres_genes) about="Colours and the sample tree then show change, not each gene's usual level." />
+            {has_centring.then(|| view! { <Toggle label="Centre each gene" value=field!(page, centres_genes) about="Colours and the sample tree then show change, not each gene's usual level." /> })}
             <More>{later!(|state: State| rare(state))}</More>
-        </Section>
     }
     .into_any()
 }
@@ -149,7 +175,7 @@ fn fuzzifier(state: State) -> AnyView {
     .into_any()
 }
 
-pub fn display(state: State) -> AnyView {
+fn display(state: State) -> AnyView {
     view! {
         <Section title="Display">
             <More title="Order and tracks">{later!(|state: State| order_and_tracks(state))}</More>

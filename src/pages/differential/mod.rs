@@ -142,7 +142,7 @@ pub fn page() -> AnyView {
             <div class="results">
                 <Show when=shows_data fallback=move || view! { <p class="reading"><strong>{move || page.get().file.map(|file| file.name)}</strong></p> }><ReadingLine /></Show>
                 <Tabs label="View" value=state.tab />
-                <p class="about bar">{tab.about()}</p>
+                <p class="about bar">{crate::widgets::glossed(tab.about())}</p>
                 {design::pairing_offer(state, contrast)}
                 {main}
             </div>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::{TOOLS, progress};
 use crate::widgets::lessons::{Entry, LESSONS};
 
 /// Each quadrant's name in front matter, its heading, what it offers and its limit.
@@ -38,14 +39,16 @@ fn card(lesson: &Entry) -> AnyView {
 }
 
 /// Every lesson by topic, marking the one that is open.
-pub fn contents(open: Option<&'static str>) -> AnyView {
+pub fn contents(open: String) -> AnyView {
     let line = |lesson: &Entry| {
-        view! { <li><a href=lesson.address() aria-current=(open == Some(lesson.id)).then_some("page")>{lesson.title}</a></li> }
+        view! { <li><a href=lesson.address() class:done=progress::is_done(lesson.id) aria-current=(open == lesson.id).then_some("page")>{lesson.title}</a></li> }
     };
+    let tool = |(id, title, about): (&str, &'static str, &'static str)| view! { <a href=format!("#/learn/{id}") title=about aria-current=(open == id).then_some("page")>{title}</a> };
     let topic = |lessons: &[Entry]| view! { <h2>{lessons[0].topic}</h2><ul>{lessons.iter().map(line).collect_view()}</ul> };
     view! {
         <nav class="contents" aria-label="Lessons">
-            <a href="#/learn" aria-current=open.is_none().then_some("page")>"The map of methods"</a>
+            <a href="#/learn" aria-current=open.is_empty().then_some("page")>"The map of methods"</a>
+            {TOOLS.map(tool)}
             {LESSONS.chunk_by(|a, b| a.topic == b.topic).map(topic).collect_view()}
         </nav>
     }
@@ -73,6 +76,17 @@ pub fn map() -> AnyView {
             <p>"New to all this? "<a href=LESSONS[0].address()>"Start with the first lesson"</a>". Each takes five to ten minutes, and its figures run the same code as the other pages."</p>
             <div class="quarters">{QUADRANTS.map(quadrant)}</div>
             <p class="credit">"The lessons follow the syllabus of the lectures on gene regulation and protein interaction networks in MIT’s course 7.91J, Foundations of Computational and Systems Biology. The text and figures are Heatweave’s own."</p>
+        </article>
+    }
+    .into_any()
+}
+
+pub fn glossary() -> AnyView {
+    let entry = |term: &'static heatweave_settings::glossary::Term| view! { <dt>{term.spellings.join(", ")}</dt><dd>{term.meaning}</dd> };
+    view! {
+        <article class="overview">
+            <h2>"Glossary"</h2>
+            <dl class="glossary">{heatweave_settings::glossary::TERMS.iter().map(entry).collect_view()}</dl>
         </article>
     }
     .into_any()

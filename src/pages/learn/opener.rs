@@ -6,6 +6,7 @@ use heatweave_settings::Choice;
 use heatweave_views::{interactome, project::Project};
 use leptos::prelude::*;
 
+use super::{Notice, blocks::Reading};
 use crate::{
     examples::EXAMPLES,
     pages::{pathways::examples as pathways, survival},
@@ -43,17 +44,36 @@ fn open_example(project: &mut Project, name: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn opener(opening: Opening) -> AnyView {
-    let (app, label) = (app(), opening.label.clone());
-    let opened = |project: &mut Project| {
+/// The project on the lesson's own data, if it has any, with the opening's settings and the student's seed.
+pub fn opened(project: &Project, opening: &Opening, reading: Reading) -> Result<Project> {
+    let (mut project, done) = (project.clone(), untrack(|| reading.job.done()));
+    let data = done
+        .as_ref()
+        .and_then(|(_, typeset)| typeset.data(&reading.manuscript.read_untracked()));
+    data.into_iter()
+        .filter(|_| opening.example.is_empty())
+        .for_each(|data| project.open(data));
+    let mut project = opening.applied_to(&project, open_example)?;
+    for (lesson, typeset) in done
+        .iter()
+        .filter(|(_, typeset)| typeset.variation.varies())
+    {
+        typeset.variation.apply(&mut project, lesson.seed);
+    }
+    Ok(project)
+}
+
+pub fn opener(opening: Opening, reading: Reading) -> AnyView {
+    let (app, label, Notice(notice)) = (app(), opening.label.clone(), expect_context());
+    let open = |project: &mut Project| {
         if let Ok(opened) = opening.applied_to(project, open_example) {
             *project = opened
         }
     };
-    if !is_available(opened) {
+    if !is_available(open) {
         return view! { <p class="about">{label}": this example is not in the one-file Heatweave."</p> }.into_any();
     }
-    let click = move |_| match opening.applied_to(&app.project.peek(), open_example) {
+    let click = move |_| match opened(&app.project.peek(), &opening, reading) {
         Ok(project) => {
             // One edit, so that a single Undo brings back what the user had.
             if app.open_example(|open| *open = project) {
@@ -63,7 +83,7 @@ pub fn opener(opening: Opening) -> AnyView {
             }
             app.route.set(opening.page.clone());
         }
-        Err(error) => app.say(Message::error(error.to_string())),
+        Err(error) => notice.set(Some(Message::error(error.to_string()))),
     };
     view! { <button class="primary opener" on:click=click>{label}</button> }.into_any()
 }

@@ -8,8 +8,9 @@ use heatweave_settings::Choice;
 use heatweave_views::Panel;
 use leptos::{html, prelude::*};
 
-use super::{address::Address, board_editor::BoardEditor, tables};
+use super::{Notice, address::Address, board_editor::BoardEditor, tables};
 use crate::{
+    browser,
     canvas::Gesture,
     pool::Job,
     state::{Message, Setting, app},
@@ -52,18 +53,42 @@ fn control(control: Control, asked: RwSignal<Demonstration>) -> AnyView {
 
 pub fn player(figure: LiveFigure, address: &Address, is_presenting: RwSignal<bool>) -> AnyView {
     let (is_named, touch, first_step) = (address.names(&figure), figure.touch, figure.step);
-    let linked = if is_named {
-        address.changed(&figure.demonstration)
-    } else {
-        Some(figure.demonstration.clone())
+    // What was done to it earlier in this tab, unless the address or the lesson's text has another start.
+    let memory = format!("heatweave-figure-{}-{}", address.lesson(), figure.id);
+    let remembered = browser::remembered(&memory)
+        .and_then(|text| serde_json::from_str::<(Demonstration, Demonstration, i32)>(&text).ok());
+    let remembered = remembered.filter(|(start, ..)| {
+        *start == figure.demonstration && address.parameter("embed").is_none()
+    });
+    let (linked, step) = match remembered {
+        _ if is_named => (
+            address.changed(&figure.demonstration),
+            address.step().unwrap_or(first_step),
+        ),
+        Some((_, changed, step)) => (Some(changed), step),
+        None => (Some(figure.demonstration.clone()), first_step),
     };
     let asked = RwSignal::new(linked.unwrap_or_else(|| {
-        app().say(Message::note(
+        expect_context::<Notice>().0.set(Some(Message::note(
             "The link is cut short or damaged, so the figure is as the lesson has it.",
-        ));
+        )));
         figure.demonstration.clone()
     }));
-    let wanted = RwSignal::new(address.step().filter(|_| is_named).unwrap_or(first_step));
+    let (wanted, start) = (RwSignal::new(step), figure.demonstration.clone());
+    Effect::watch(
+        move || (asked.get(), wanted.get()),
+        move |(changed, step), _, _| {
+            browser::remember(
+                &memory,
+                &serde_json::json!([start, changed, step]).to_string(),
+            )
+        },
+        false,
+    );
+    let (is_embedded, has_address) = (
+        address.parameter("embed").is_some(),
+        !super::is_coursework(&address.0),
+    );
     let (id, original) = (
         figure.id.clone(),
         StoredValue::new((figure, address.clone())),
@@ -174,7 +199,7 @@ pub fn player(figure: LiveFigure, address: &Address, is_presenting: RwSignal<boo
     };
     let embed = move || {
         format!(
-            "<iframe src=\"{}&embed\" title=\"A Heatweave figure\" width=\"100%\" height=\"620\"></iframe>",
+            "<iframe src=\"{}&embed\" title=\"A Heatweave figure\" allow=\"clipboard-write\" width=\"100%\" height=\"620\"></iframe>",
             link()
         )
     };
@@ -203,7 +228,7 @@ pub fn player(figure: LiveFigure, address: &Address, is_presenting: RwSignal<boo
             .is_some_and(|playback| playback.steps.iter().any(|step| step.panels.len() > 1))
     };
     let holder = NodeRef::<html::Div>::new();
-    if is_named {
+    if is_named && !is_embedded {
         Effect::new(move |_| holder.get().map(|holder| holder.scroll_into_view()));
     }
     view! {
@@ -215,8 +240,7 @@ pub fn player(figure: LiveFigure, address: &Address, is_presenting: RwSignal<boo
                 <FigureView panel on_gesture>
                     <span class="muted">{touch.about()}</span>
                     <button class="quiet" on:click=reset>"Reset"</button>
-                    <CopyButton label="Copy link" text=link />
-                    <CopyButton label="Embed" text=embed />
+                    {has_address.then(|| view! { <CopyButton label="Copy link" text=link /><CopyButton label="Embed" text=embed /> })}
                 </FigureView>
                 <div class="transport" hidden=move || last.get() == 0>
                     <button class="back" disabled=move || step.get() == 0 on:click=move |_| move_to(step.get().saturating_sub(1))>"Back"</button>

@@ -5,7 +5,7 @@ use heatweave_learn::picture::{Axis, Body, Panel, Tone};
 
 fn group(tone: Tone) -> Cell {
     match tone {
-        Tone::Group(group) | Tone::Partly(group, _) => (group + 1).into(),
+        Tone::Group(group) | Tone::Level(group) | Tone::Partly(group, _) => (group + 1).into(),
         _ => "".into(),
     }
 }
@@ -62,14 +62,16 @@ pub fn of(panel: &Panel) -> Vec<Table> {
                 rows,
             )]
         }
-        Body::Grid { names, cells, .. } => {
+        Body::Grid {
+            rows, names, cells, ..
+        } => {
             let line = |(name, values): (&String, &[f64])| {
                 [name.into()]
                     .into_iter()
                     .chain(values.iter().map(|&value| value.into()))
                     .collect()
             };
-            let rows = names.iter().zip(cells.chunks(names.len().max(1))).map(line);
+            let rows = rows.iter().zip(cells.chunks(names.len().max(1))).map(line);
             vec![Table::of_rows(
                 &name,
                 [&["name".to_owned()], &names[..]].concat(),

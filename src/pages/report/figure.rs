@@ -54,9 +54,9 @@ fn panel(state: State, at: usize) -> AnyView {
             state
                 .pinned
                 .results()?
-                .part(figure.pins.get(at)?, &styles.get().groups)
+                .part(figure.pins.get(at)?, &styles.get())
         });
-        part.map(|part| part.styling.wording(&part.figure.title()))
+        part.map(|part| part.styling.title(&part.figure.title()))
     });
     let own = of_pin(
         state,
@@ -170,6 +170,17 @@ fn style(state: State, at: usize) -> AnyView {
         |pin, look| pin.look = look,
     );
     let pin = move || figure.with(|figure| figure.pins.get(at).cloned());
+    let scope = untrack(pin).map(|pin| pin.scope).unwrap_or_default();
+    let table = of_pin(
+        state,
+        at,
+        |pin| pin.subject.settings.styles.table.clone(),
+        |pin, table| {
+            std::sync::Arc::make_mut(&mut pin.subject.settings)
+                .styles
+                .table = table
+        },
+    );
     let cell = state
         .proofs
         .seen
@@ -185,7 +196,7 @@ fn style(state: State, at: usize) -> AnyView {
             ..whole
         });
         Some(Sheet::of_several(
-            &pinned.results()?.parts(&own, &styles.get().groups)?,
+            &pinned.results()?.parts(&own, &styles.get())?,
             1,
             paper,
             scale,
@@ -193,15 +204,15 @@ fn style(state: State, at: usize) -> AnyView {
     });
     let columns = Memo::new(move |_| {
         let pinned = pinned.results()?;
-        let drawn = pinned.drawn(&untrack(pin)?)?;
+        let drawn = pinned.drawn(&pin()?)?;
         pinned
-            .stylist(drawn, &Default::default())
+            .stylist(drawn, Default::default())
             .columns(&drawn.panel)
     });
     view! {
         <div class="export">
             <Proof proofs edited />
-            <div class="stack"><StyleEditor look proofs edited columns /></div>
+            <div class="stack"><StyleEditor look proofs edited columns scope table /></div>
         </div>
     }
     .into_any()

@@ -66,12 +66,12 @@ impl State {
             drawn.pins.iter_mut().for_each(|pin| pin.caption = None);
             drawn
         });
-        let groups = field!(app.styles, groups);
+
         let proofs = Proofs::new(move |scale| {
             let figure = drawn.read();
             let parts = pinned
                 .results()?
-                .parts(&figure, &groups.get())
+                .parts(&figure, &app.styles.get())
                 .filter(|parts| !parts.is_empty())?;
             Some(Sheet::of_several(
                 &parts,
@@ -134,7 +134,7 @@ pub fn page() -> AnyView {
         true => untrack(|| view! {
             <Page>
                 <Settings>{figure::settings(state)}</Settings>
-                <Results jobs=[state.pinned.control]>
+                <Results jobs=[state.pinned.control] is_quiet=true>
                     <div class="tabs" role="group" aria-label="Figures">{move || (0..figures.get()).map(tab).collect_view()}</div>
                     <figure class="plate">
                         <Proof proofs edited on_part=Callback::new(move |part| state.styled.set(Some(part))) />

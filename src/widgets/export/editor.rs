@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use heatweave_engine::Source;
 use heatweave_figures::{
     Colour,
     network::Channel,
-    style::{Edit, Editable, EditableKind, Edits, Look, Styling},
+    style::{Edit, Editable, EditableKind, Edits, Look, Styling, title_key},
 };
 use heatweave_science::text::significant;
 use heatweave_settings::Choice;
@@ -16,9 +17,7 @@ use leptos::prelude::*;
 use super::Proofs;
 use crate::{
     state::{Setting, app, field},
-    widgets::{
-        Choose, FileSetting, Number, Pick, Results, Text, Toggle, controls::labelled, named,
-    },
+    widgets::{Choose, FileSetting, Number, Pick, Text, Toggle, controls::labelled, named},
 };
 
 fn edit_of(edits: Setting<Edits>, text: String) -> Setting<Edit> {
@@ -34,21 +33,22 @@ fn edit_of(edits: Setting<Edits>, text: String) -> Setting<Edit> {
     )
 }
 
-/// A text of a figure, as it now reads.
-pub fn edited_text(
+/// A figure's title, as it now reads.
+pub fn edited_title(
     edits: Setting<Edits>,
     written: String,
     styling: Signal<Arc<Styling>>,
 ) -> Setting<String> {
-    let edit = edit_of(edits, written.clone());
+    let edit = edit_of(edits, title_key(&written));
     Setting::new(
-        move || styling.read().wording(&written),
+        move || styling.read().title(&written),
         move |text| edit.update(|edit| edit.text = Some(text)),
     )
 }
 
 fn title(editable: &Editable) -> String {
     let kind = match &editable.kind {
+        EditableKind::Title => "Title",
         EditableKind::Text => "Text",
         EditableKind::Axis(_) => "Axis",
         EditableKind::Entry(_) => "Legend",
@@ -91,33 +91,41 @@ fn controls(
     look: Setting<Look>,
     Editable { text, kind, .. }: Editable,
     edited: RwSignal<Option<Editable>>,
+    scope: String,
 ) -> AnyView {
     let styles = app().styles;
     let (edits, about) = match kind.clone() {
         EditableKind::Group(annotation, _) => {
-            let key = annotation.clone();
+            let (key, own) = (annotation.clone(), scope.clone());
+            let groups = Setting::new(
+                move || styles.with(|styles| styles.groups_of(&own)),
+                move |groups| styles.update(|styles| styles.set_groups(&scope, groups)),
+            );
             let write = move |edits: Edits| {
-                styles.update(|styles| {
-                    styles.groups.insert(annotation.clone(), edits);
-                    styles.groups.retain(|_, edits| !edits.is_empty());
-                });
+                groups.update(|groups| groups.extend([(annotation.clone(), edits)]))
             };
-            let read =
-                move || styles.with(|styles| styles.groups.get(&key).cloned().unwrap_or_default());
+            let read = move || groups.with(|groups| groups.get(&key).cloned().unwrap_or_default());
             (
                 Setting::new(read, write),
-                "A group has the same name and colour in every figure. Tables keep its name in the data.",
+                "A group has the same name and colour in every figure of its dataset. Tables keep its name in the data.",
             )
         }
         _ => (field!(look, edits), ""),
     };
-    let edit = edit_of(edits, text.clone());
+    let edit = edit_of(
+        edits,
+        if kind == EditableKind::Title {
+            title_key(&text)
+        } else {
+            text.clone()
+        },
+    );
     let wording = Setting::new(
         move || edit.get().text.unwrap_or_else(|| text.clone()),
         move |text| edit.update(|edit| edit.text = Some(text)),
     );
     let further = match kind {
-        EditableKind::Text | EditableKind::Axis(None) => ().into_any(),
+        EditableKind::Title | EditableKind::Text | EditableKind::Axis(None) => ().into_any(),
         EditableKind::Axis(Some(usual)) => limits(edit, usual),
         EditableKind::Entry(usual) | EditableKind::Group(_, usual) => colour(edit, usual),
         EditableKind::ColourBar(usual) => {
@@ -157,8 +165,11 @@ fn labels(look: Setting<Look>) -> AnyView {
     .into_any()
 }
 
-fn channels(look: Setting<Look>, columns: Memo<Option<Columns>>) -> AnyView {
-    let app = app();
+fn channels(
+    look: Setting<Look>,
+    columns: Memo<Option<Columns>>,
+    table: Setting<Option<Source>>,
+) -> AnyView {
     let picker = move |(at, &channel): (usize, &Channel)| {
         let value = Setting::new(
             move || look.with(|look| look.columns[at].clone()),
@@ -178,9 +189,8 @@ fn channels(look: Setting<Look>, columns: Memo<Option<Columns>>) -> AnyView {
     };
     view! {
         {Channel::ALL.iter().enumerate().map(picker).collect_view()}
-        <FileSetting label="Table of nodes" value=field!(app.styles, table) example="gene\tlog2_fold_change\nTP53\t1.4"
+        <FileSetting label="Table of nodes" value=table example="gene\tlog2_fold_change\nTP53\t1.4"
             about="Your own columns. Its first names the nodes, or its first two the ends of edges." />
-        <Results jobs=[app.own_columns.control]>""</Results>
     }
     .into_any()
 }
@@ -191,6 +201,10 @@ pub fn StyleEditor(
     proofs: Proofs,
     edited: RwSignal<Option<Editable>>,
     columns: Memo<Option<Columns>>,
+    /// Whose groups these are.
+    scope: String,
+    /// The user's own columns.
+    table: Setting<Option<Source>>,
 ) -> impl IntoView {
     let editables = move || {
         proofs
@@ -226,9 +240,9 @@ pub fn StyleEditor(
     let is_network = Memo::new(move |_| columns.read().is_some());
     view! {
         <Pick label="Edit" value=chosen options />
-        {move || edited.get().map(|editable| untrack(|| controls(look, editable, edited)))}
+        {move || edited.get().map(|editable| untrack(|| controls(look, editable, edited, scope.clone())))}
         <Choose label="Legend" value=field!(look, legend) />
         {move || takes_labels.get().then(|| untrack(|| labels(look)))}
-        {move || is_network.get().then(|| untrack(|| channels(look, columns)))}
+        {move || is_network.get().then(|| untrack(|| channels(look, columns, table)))}
     }
 }

@@ -5,7 +5,7 @@ mod paper;
 mod proof;
 mod save;
 
-pub use editor::{StyleEditor, edited_text};
+pub use editor::{StyleEditor, edited_title};
 use heatweave_figures::{
     Frame,
     sheet::{Paper, Part, Sheet},
@@ -17,7 +17,7 @@ pub use paper::PaperSize;
 pub use proof::{Proof, Proofs};
 pub use save::SaveButtons;
 
-use super::{CopyButton, More, Text, figure::Drawing, table::TableDownload};
+use super::{CopyButton, More, Results, Text, figure::Drawing, table::TableDownload};
 use crate::{
     pool::Shown,
     state::{Setting, app, field},
@@ -73,10 +73,10 @@ pub fn Export(
                 <SaveButtons name=name.to_owned() proofs />
             </div>
             <div class="stack">
-                <Text label="Title" value=edited_text(field!(look, edits), title, styling.into()) />
+                <Text label="Title" value=edited_title(field!(look, edits), title, styling.into()) />
                 {move || {
                     let is_open = unfolded.get();
-                    untrack(|| view! { <More title="Edit the figure" is_open><StyleEditor look proofs edited columns /></More> })
+                    untrack(|| view! { <More title="Edit the figure" is_open><StyleEditor look proofs edited columns scope=app.scope.get() table=field!(app.styles, table) /><Results jobs=[app.own_columns.control]>""</Results></More> })
                 }}
                 <PaperSize paper proofs on_screen=usual />
                 <h3>"Tables"</h3>

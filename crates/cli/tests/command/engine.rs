@@ -28,6 +28,10 @@ pub fn run<S: Stage>(stage: &S) -> Result<std::sync::Arc<S::Outcome>> {
     ENGINE.with(|engine| block_on(engine.context(Pool::for_tests(), None).get(stage)))
 }
 
+pub fn with_runner<T>(work: impl FnOnce(&Blocking) -> T) -> T {
+    ENGINE.with(|engine| work(&Blocking(engine.context(Pool::for_tests(), None))))
+}
+
 pub fn methods(stage: &impl Stage) -> String {
     let answer =
         ENGINE.with(|engine| block_on(engine.context(Pool::for_tests(), None).answer(stage)));

@@ -34,7 +34,9 @@ fn text(lesson: &str) -> String {
 pub fn blocks(text: &str) -> Result<Vec<Block>> {
     Ok(run(&Lesson {
         text: text.to_owned(),
+        ..Lesson::default()
     })?
+    .sections
     .concat())
 }
 
@@ -353,7 +355,8 @@ fn prose_quotes_figures_and_keeps_markup_as_text() {
 #[test]
 fn a_button_sets_known_fields_and_refuses_others() {
     let applied = |line: &str| {
-        let Block::Opening(opening) = &blocks(&format!("```open\n{line}\n```")).unwrap()[0] else {
+        let Block::Opening(opening) = &blocks(&format!("```open\npage: cluster\n{line}\n```"))?[0]
+        else {
             panic!("not a button")
         };
         opening.applied_to(&Project::default(), |_, _| Ok(()))

@@ -10,6 +10,7 @@ mod engine;
 mod evidence;
 mod files;
 mod fuzz;
+mod homework;
 mod interactome;
 mod knowledge;
 mod layout;

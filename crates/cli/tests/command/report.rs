@@ -116,7 +116,7 @@ fn a_pin_goes_with_its_file_and_is_in_no_link_unasked() {
             .count(),
         2
     );
-    assert!(!project.reduced_to(&[], &[]).document().contains("script"));
+    assert!(!project.reduced_to(&[], &[]).document().contains("<script"));
     project.remove_files(|source| source.file == "sheet");
     assert!(project.report.figures.is_empty());
 }

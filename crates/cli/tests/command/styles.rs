@@ -80,7 +80,9 @@ fn panel(project: &Project, page: Page, name: &str) -> Panel {
 fn sheet(project: &Project, page: Page, name: &str) -> Sheet {
     let dataset = project.data().map(|data| run(data).unwrap());
     let stylist = Stylist {
-        groups: project.styles.groups.clone(),
+        groups: project
+            .styles
+            .groups_of(&heatweave_views::style::Styles::scope(project)),
         dataset,
         own_columns: None,
     };
@@ -121,8 +123,7 @@ fn keyed(scene: &Scene, entry: &str) -> (String, usize) {
 #[test]
 fn a_group_has_one_colour_and_one_name_in_every_figure() {
     let files = study().map(File::of);
-    let edited =
-        json!({"styles": {"groups": {"arm": {"treated": {"text": "Drug", "colour": "#123456"}}}}});
+    let edited = json!({"styles": {"groups": {"a file": {"arm": {"treated": {"text": "Drug", "colour": "#123456"}}}, "another": {"arm": {"control": {"text": "Placebo"}}}}}});
     for (more, name, wanted) in [
         (json!({}), "treated", Colour::level(1).hex()),
         (edited, "Drug", "#123456".to_owned()),

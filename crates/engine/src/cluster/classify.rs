@@ -21,6 +21,9 @@ use crate::{
     row,
 };
 
+/// A new sample whose best group is less probable than this is pointed out.
+const DOUBTFUL: f64 = 0.7;
+
 const MOST_CLASSES: usize = 50;
 /// Fewer new samples than this have no mean worth centring on.
 const FEWEST_CENTRED: usize = 10;
@@ -338,9 +341,17 @@ impl Stage for Classify {
             .filter(|sample| sample.1 == Origin::Unlike)
             .map(|sample| sample.0.as_str());
         context.notice_about(
-            "Not classified, lying far from every group, as another platform or scale would",
+            "Not classified, for too few values, or for lying far from every group as another platform or scale would",
             "sample",
             unlike,
+        );
+        let doubtful = all.iter().filter(|(_, origin, own)| {
+            *origin == Origin::New && own.probabilities[own.class as usize] < DOUBTFUL
+        });
+        context.notice_about(
+            "In doubt, with no group at a probability of 0.7 or more",
+            "sample",
+            doubtful.map(|sample| sample.0.as_str()),
         );
         all.extend(
             samples

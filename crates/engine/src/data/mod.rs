@@ -13,6 +13,7 @@ mod roles;
 mod sample_steps;
 mod samples;
 mod step;
+mod subset;
 mod tree_files;
 
 use std::sync::Arc;
@@ -41,6 +42,7 @@ pub use roles::Roles;
 pub(crate) use sample_steps::merged;
 pub use samples::{SampleChoices, SheetEdits};
 pub use step::{Amount, Step};
+pub use subset::Subset;
 pub use tree_files::{Clustered, TreeFiles};
 
 /// The name that a pasted dataset has at first.
@@ -88,6 +90,9 @@ pub struct Data {
     /// A step of preparation, such as log2 or most-variable=1000; may be repeated. "help" lists them
     #[arg(id = "step", long, value_name = "STEP")]
     pub steps: Vec<Step>,
+    /// Taken before any step.
+    #[arg(skip)]
+    pub subset: Option<Subset>,
 }
 
 /// For a subcommand with other arguments after the file, which further files would be taken for.
@@ -127,6 +132,7 @@ impl Data {
             kinds,
             levels,
             steps,
+            subset: None,
             ..self.clone()
         }
     }
@@ -253,6 +259,11 @@ impl Stage for Data {
             table.steps.push(effect);
             also_describe(&step.sentence(table.dataset.scale), context);
             table.dataset.scale = step.scale_after(table.dataset.scale);
+            return Ok(table.surveyed());
+        }
+        if let Some(subset) = before.subset.take() {
+            let mut table = copy(&before, context).await?;
+            subset.apply(&mut table, context)?;
             return Ok(table.surveyed());
         }
         (before.samples, before.kinds, before.levels) = Default::default();

@@ -148,7 +148,12 @@ pub(super) async fn apply(
     Ok(String::new())
 }
 
-fn keep(dataset: &mut Dataset, side: Side, kept: &[usize], step: &str) -> Result<String> {
+pub(super) fn keep(
+    dataset: &mut Dataset,
+    side: Side,
+    kept: &[usize],
+    step: &str,
+) -> Result<String> {
     require!(
         !kept.is_empty(),
         "The step “{step}” leaves no {}. Loosen it, or remove it.",

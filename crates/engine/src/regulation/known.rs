@@ -87,13 +87,14 @@ pub(super) fn report_guidance(
         expression,
     }) = blend
     else {
-        context.notice(format!("The {edges} of the candidate regulators predict each other no better than expression or chance does. They are marked, but the ranking does not use them."));
-        return context
-            .describe("They did not predict each other, and were not used for the ranking.");
+        context.notice(format!("The {edges} of the candidate regulators predict each other little better than expression, chance or the regulators' numbers of targets do. They are marked, but the ranking does not use them."));
+        return context.describe(
+            "They added too little to the regulators' degree to be used for the ranking.",
+        );
     };
     context.notice(format!(
-        "Learned from {edges}. With each gene's own hidden, they come back at an average precision of {:.2}, against {:.2} by expression alone. Well-studied regulators gain most.",
-        precisions[0], precisions[1]
+        "Learned from {edges}. With each gene's own hidden, they come back at an average precision of {:.2}, against {:.2} by expression alone and {:.2} by the regulators' numbers of targets.",
+ precisions[0], precisions[1], precisions[2]
     ));
     context.describe(format!(
         "Pairs were then ranked by the share of known genes, weighted by |r| to the power {power} with the target, that have the regulator, plus {degree} times its share of all known genes, times the reciprocal of the pair's relative rank by expression to the power {expression}. Those constants were chosen by leaving out each known gene in turn."

@@ -118,7 +118,11 @@ impl Figure for DotPlot {
                 .skip(1)
                 .map(|(genes, label)| Key::Dot(radius(genes as usize), label)),
         );
-        let outer = legend::draw(scene, &keys, scene.frame.area().inset(10.0));
+        let whole = scene.frame.area().inset(10.0);
+        let bottom = whole
+            .bottom
+            .min(whole.top + 36.0 * self.dots.len() as f32 + 110.0);
+        let outer = legend::draw(scene, &keys, Rect { bottom, ..whole });
         let widest = self
             .dots
             .iter()
@@ -127,9 +131,6 @@ impl Figure for DotPlot {
         let names = widest.min(0.6 * outer.width());
         let axes = Rect {
             left: outer.left + names,
-            bottom: outer
-                .bottom
-                .min(outer.top + 36.0 * self.dots.len() as f32 + 70.0),
             ..outer
         };
         let x = Scale::new(self.quantity).fitted(

@@ -286,7 +286,7 @@ impl NetworkMap {
                 is_bold: ringed[node],
                 ..Font::LABEL
             },
-            may_stand_off: place < asked.len() + MOST_LEADERS || nodes.len() <= MOST_LABELS,
+            may_stand_off: place < asked.len() + MOST_LEADERS || nodes.len() <= MOST_LABELS / 2,
         };
         scene.takes_labels = true;
         room.label(

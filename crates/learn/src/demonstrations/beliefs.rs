@@ -249,8 +249,17 @@ pub async fn messages(recorder: &mut Recorder<'_>) -> Result<()> {
             show(sentence, &run, Some(speaker));
         }
     }
+    let is_exact = run
+        .marginals()
+        .iter()
+        .map(last)
+        .zip(&exact)
+        .all(|(belief, exact)| (belief - exact).abs() < 5e-4);
     let ending = match (run.is_tree(), run.convergence().converged) {
         (true, _) => "every belief is exact, since the graph has no loop",
+        (false, true) if seen.is_some() && is_exact => {
+            "every belief is exact, since the observation has cut the loop"
+        }
         (false, true) => "the messages have converged. With a loop, that does not make them right",
         (false, false) => "the messages have still not converged",
     };

@@ -3,7 +3,10 @@
 
 mod beliefs;
 mod circuits;
+mod components;
+mod counts;
 mod dependence;
+mod discoveries;
 mod evidence;
 mod kinetics;
 mod partitions;
@@ -12,6 +15,7 @@ mod profiles;
 mod proteins;
 mod prototypes;
 mod rankings;
+mod reading;
 mod subnetworks;
 mod trees;
 
@@ -50,6 +54,16 @@ impl Stage for Demonstration {
         let mut recording = Recorder::new(self, context);
         let recorder = &mut recording;
         match self.name.as_str() {
+            "reading" => reading::heat_map(recorder).await,
+            "depths" => counts::depths(recorder).await,
+            "replicates" => counts::replicates(recorder).await,
+            "activity" => counts::activity(recorder).await,
+            "shadow" => components::shadow(recorder),
+            "components" => components::leukaemias(recorder).await,
+            "batch" => components::batch(recorder).await,
+            "consensus" => components::stable(recorder).await,
+            "discoveries" => discoveries::many_tests(recorder).await,
+            "running-sum" => discoveries::running_sum(recorder),
             "profiles" => profiles::distances(recorder),
             "gaps" => profiles::missing(recorder).await,
             "merges" => trees::merges(recorder).await,

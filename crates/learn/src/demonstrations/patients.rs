@@ -19,7 +19,7 @@ pub fn track<'a>(tracks: &'a [Track], name: &str) -> Result<&'a Track> {
     track.ok_or_else(|| Error::invalid(format!("The example has lost its {name} column.")))
 }
 
-fn cohort(times: &Track, events: &Track) -> Result<Cohort> {
+pub fn cohort(times: &Track, events: &Track) -> Result<Cohort> {
     let events = events
         .values
         .iter()
@@ -32,7 +32,7 @@ fn cohort(times: &Track, events: &Track) -> Result<Cohort> {
     )?)
 }
 
-fn curves(cohort: &Cohort, groups: &[Group]) -> [Curve; 2] {
+pub fn curves(cohort: &Cohort, groups: &[Group]) -> [Curve; 2] {
     [0, 1].map(|group| {
         kaplan_meier(
             &cohort.only(|patient| groups[patient] == Some(group)),
@@ -42,7 +42,7 @@ fn curves(cohort: &Cohort, groups: &[Group]) -> [Curve; 2] {
 }
 
 /// Two curves up to a time, with a mark for each censored patient.
-fn staircases(curves: &[Curve; 2], names: [&str; 2], until: f64) -> Vec<Series> {
+pub fn staircases(curves: &[Curve; 2], names: [&str; 2], until: f64) -> Vec<Series> {
     let mut series = Vec::new();
     for (group, curve) in (0..).zip(curves) {
         let (mut corners, mut censored, mut level) = (vec![[0.0, 1.0]], Vec::new(), 1.0);
@@ -69,7 +69,7 @@ fn staircases(curves: &[Curve; 2], names: [&str; 2], until: f64) -> Vec<Series> 
     series
 }
 
-fn survival_axis() -> Axis {
+pub fn survival_axis() -> Axis {
     Axis::new("Survival probability").spanning(0.0, 1.03)
 }
 

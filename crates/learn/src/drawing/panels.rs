@@ -44,7 +44,13 @@ impl Drawn {
                     is_plane.then_some((PLANE[0] / PLANE[1]) as f32),
                 )
             }
-            Body::Grid { names, cells, full } => Self::Grid(Grid {
+            Body::Grid {
+                rows,
+                names,
+                cells,
+                full,
+            } => Self::Grid(Grid {
+                rows: rows.clone(),
                 names: names.clone(),
                 cells: cells.clone(),
                 full: *full,
@@ -136,8 +142,9 @@ fn layers(series: &picture::Series) -> Vec<Series> {
         .collect()
 }
 
-/// A small square table, with its numbers written in where they fit.
+/// A small table, with its numbers written in where they fit.
 pub struct Grid {
+    rows: Vec<String>,
     names: Vec<String>,
     cells: Vec<f64>,
     full: f64,
@@ -149,13 +156,13 @@ impl Figure for Grid {
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let scale = || {
+        let scale = |names: &[String]| {
             Scale::new("")
-                .ticks(Ticks::Named(self.names.clone()))
+                .ticks(Ticks::Named(names.to_vec()))
                 .fitted(std::iter::empty())
         };
         let outer = scene.frame.area().inset(10.0);
-        let chart = Chart::new(outer, scale(), scale());
+        let chart = Chart::new(outer, scale(&self.names), scale(&self.rows));
         chart.draw(scene, outer);
         scene.rect(chart.area.inset(-0.5), Colour::PAPER);
         for (at, &value) in self.cells.iter().enumerate() {
@@ -173,7 +180,7 @@ impl Figure for Grid {
             let number = format!("{value:.2}").replace('-', "−");
             scene.spot(
                 cell,
-                format!("{} and {}\n{number}", self.names[column], self.names[row]),
+                format!("{} and {}\n{number}", self.names[column], self.rows[row]),
                 None,
             );
             if Font::LABEL.width("0.00") < cell.width() - 2.0 && value != 0.0 {

@@ -30,6 +30,8 @@ const EXPRESSION_POWERS: [f32; 3] = [0.01, 0.1, 1.0];
 const MOST_TRIED: usize = 300_000;
 /// The best of so many blends finds a few known edges by luck.
 const SIGNIFICANT: f64 = 1e-4;
+/// A blend that is little better than the degree would only put the best-studied regulators on top of any data.
+const LEAST_GAIN_ON_DEGREE: f64 = 1.25;
 /// Where the known genes have mostly the same regulators, only the other genes can tell them apart.
 const DENSE: f64 = 0.2;
 
@@ -46,8 +48,9 @@ pub struct Guidance {
     pub edges: usize,
     /// None if they do not predict each other, and so were not used.
     pub blend: Option<Blend>,
-    /// The average precision on them, each hidden with its target: by the best blend, and by expression alone.
-    pub precisions: [f64; 2],
+    /// The average precision on them, each hidden with its target: by the best blend, by expression
+    /// alone, and by the regulators' degree alone.
+    pub precisions: [f64; 3],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,8 +158,8 @@ impl Votes {
                 expression,
             })
             .collect_vec();
-        // The last list is by expression alone.
-        let (mut scores, mut truth) = (vec![Vec::new(); blends.len() + 1], Vec::new());
+        // The last two lists are by expression alone and by degree alone.
+        let (mut scores, mut truth) = (vec![Vec::new(); blends.len() + 2], Vec::new());
         for (done, some) in targets.chunks(16).enumerate() {
             pool.checkpoint(8.0 * done as f64 / targets.len() as f64)
                 .await?;
@@ -177,6 +180,12 @@ impl Votes {
                         ));
                     }
                     scores[blends.len()].push(evidence.leads[regulator]);
+                    // Its ties are broken by chance, since they would all count against it.
+                    let chance = (truth.len() as f64 * 0.618_034).fract() as f32
+                        / (self.voters.len() + 1) as f32;
+                    scores[blends.len() + 1].push(
+                        self.degrees[regulator] / (self.voters.len() + 1) as f32 + 0.5 * chance,
+                    );
                     truth.push(self.known[target as usize].contains(&(regulator as u32)));
                 }
             }
@@ -191,10 +200,11 @@ impl Votes {
             .iter()
             .position_max_by(|a, b| a.0.total_cmp(&b.0))
             .unwrap_or(0);
-        let precisions = [merits[best].0, merits[blends.len()].0];
+        let precisions = [best, blends.len(), blends.len() + 1].map(|list| merits[list].0);
         Ok(Guidance {
             edges: self.known.iter().map(Vec::len).sum(),
-            blend: (precisions[0] > precisions[1] && merits[best].1 < SIGNIFICANT)
+            blend: (precisions[0] > precisions[1].max(LEAST_GAIN_ON_DEGREE * precisions[2])
+                && merits[best].1 < SIGNIFICANT)
                 .then_some(blends[best]),
             precisions,
         })

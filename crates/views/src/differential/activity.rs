@@ -64,6 +64,7 @@ impl View for ChangedRegulators {
                 figures::targets(self.shown(), tests),
                 self.found.tables(),
             )
+            .titled()
             .small(),
         ]
     }

@@ -103,7 +103,11 @@ impl View for GenePlot {
     }
 
     fn panels(&self) -> Vec<Panel> {
-        vec![Panel::new("gene", figures::gene_points(&self.0), self.0.tables()).small()]
+        vec![
+            Panel::new("gene", figures::gene_points(&self.0), self.0.tables())
+                .titled()
+                .small(),
+        ]
     }
 }
 

@@ -183,6 +183,7 @@ impl View for RankedSetsView {
                 figures::running_sum(&self.ranked, self.shown()),
                 self.ranked.tables(),
             )
+            .titled()
             .small(),
         ]
     }

@@ -19,6 +19,8 @@ pub enum Content {
     Signatures,
     FigureEdits,
     Report,
+    Draft,
+    Assignment,
 }
 
 impl Content {
@@ -30,6 +32,8 @@ impl Content {
             Self::Selection => "The selected genes",
             Self::KeptSets => "Your kept gene sets",
             Self::Signatures => "The genes of the survival signature",
+            Self::Draft => "The lesson that you are writing, with its answer key",
+            Self::Assignment => "The assignment, with any answers",
             Self::FigureEdits => "Your edits of figures",
             Self::Report => "The report, with each panel's settings",
         }
@@ -68,6 +72,11 @@ impl Project {
             .then_some(Content::Signatures),
             self.styles.has_edits().then_some(Content::FigureEdits),
             (self.report != Default::default()).then_some(Content::Report),
+            (self.coursework.draft != Default::default()).then_some(Content::Draft),
+            self.coursework
+                .assignment
+                .is_some()
+                .then_some(Content::Assignment),
         ];
         files
             .map(Content::File)
@@ -84,9 +93,7 @@ impl Project {
             Content::DrawnNetwork => own.network.model != others.network.model,
             Content::FactorGraph => own.factors.text != others.factors.text,
             Content::KeptSets => self.gene_sets != other.gene_sets,
-            Content::Selection | Content::Signatures | Content::FigureEdits | Content::Report => {
-                false
-            }
+            _ => false,
         });
         missing
     }
@@ -110,8 +117,9 @@ impl Project {
             Content::DrawnNetwork => has_tab(PathwaysView::Network),
             Content::FactorGraph => has_tab(PathwaysView::Factors),
             Content::Selection => !matches!(page, Page::Data | Page::Pathways | Page::Report),
-            Content::KeptSets => false,
-            Content::FigureEdits => true,
+            Content::KeptSets | Content::FigureEdits | Content::Draft | Content::Assignment => {
+                false
+            }
             Content::Report => page == Page::Report,
             Content::Signatures => page == Page::Survival,
         }
@@ -140,6 +148,8 @@ impl Project {
                     (project.styles.panels, project.styles.groups) = Default::default()
                 }
                 Content::Report => project.report = Default::default(),
+                Content::Draft => project.coursework.draft = Default::default(),
+                Content::Assignment => project.coursework.assignment = None,
                 Content::Signatures => {
                     let page = &mut project.survival;
                     for genes in [&mut page.groups.signature, &mut page.adjustment.marker_set] {
@@ -149,6 +159,16 @@ impl Project {
             }
         }
         project.differential.parked.clear();
+        let scopes = project
+            .datasets
+            .iter()
+            .map(|data| data.source.key())
+            .chain(project.report.pins().map(|pin| &*pin.scope));
+        let scopes = Vec::from_iter(scopes.chain([""]).map(str::to_owned));
+        project
+            .styles
+            .groups
+            .retain(|scope, _| scopes.contains(scope));
         let data = project.data().cloned();
         project.survival.follow_files(data.as_ref());
         project

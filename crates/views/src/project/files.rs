@@ -114,6 +114,13 @@ impl NamesFiles for crate::report::Report {
     }
 }
 
+impl NamesFiles for super::Manuscript {
+    fn visit(&mut self, visit: &mut Visit) -> bool {
+        self.panels.retain(|_, pin| pin.visit(visit));
+        self.data.visit(visit) & self.examples.visit(visit)
+    }
+}
+
 macro_rules! names_files {
     ($($kind:ty { $($($field:ident).+),+ $(,)? })+) => {$(
         impl NamesFiles for $kind {
@@ -129,7 +136,8 @@ names_files! {
     CaseTable { table, genes }
     Learn { cases, reference }
     heatweave_engine::cluster::OtherItems { source }
-    Project { datasets, cluster, differential, survival, regulation, pathways, interactome, styles.table, report }
+    Project { datasets, cluster, differential, survival, regulation, pathways, interactome, styles.table, report, coursework.draft, coursework.assignment }
+    super::Assignment { lesson }
     crate::report::ReportFigure { pins }
     crate::cluster::ClusterPage { other_items, subtypes.new_samples }
     crate::differential::DifferentialPage { file, sets.library, sets.background, targets.targets }
@@ -176,12 +184,18 @@ impl Project {
     pub fn edit_sources(&mut self, mut edit: impl FnMut(&mut Source)) {
         // These tell which files some settings are about, and are no reason to keep a file.
         self.survival.described.iter_mut().for_each(&mut edit);
-        for pin in self
+        let work = &mut self.coursework;
+        let lessons = work
+            .assignment
+            .iter_mut()
+            .map(|set| &mut set.lesson)
+            .chain([&mut work.draft]);
+        let pins = self
             .report
             .figures
             .iter_mut()
-            .flat_map(|figure| &mut figure.pins)
-        {
+            .flat_map(|figure| &mut figure.pins);
+        for pin in pins.chain(lessons.flat_map(|lesson| lesson.panels.values_mut())) {
             let settings = std::sync::Arc::make_mut(&mut pin.subject.settings);
             settings.survival.described.iter_mut().for_each(&mut edit);
         }

@@ -47,6 +47,10 @@ impl Project {
             .zip(before.data())
             .is_some_and(|(now, earlier)| !now.source.continues(&earlier.source));
         if has_other_data {
+            self.styles
+                .panels
+                .values_mut()
+                .for_each(|look| look.edits.retain(|text, _| !text.starts_with("Title: ")));
             self.styles.edits().for_each(|(_, edit)| edit.limits = None);
         }
         // Otherwise the page's own controls would seem to do nothing.

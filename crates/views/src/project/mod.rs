@@ -6,6 +6,7 @@
 mod archive;
 mod change;
 mod contents;
+mod coursework;
 mod document;
 mod files;
 mod following;
@@ -26,6 +27,7 @@ use crate::{Page, cluster::ClusterPage, regulation::RegulationPage, survival::Su
 pub use archive::{Bytes, Checksum, ChecksumOf, EXTENSION, Pack, Unpack, Unpacked};
 pub use change::Change;
 pub use contents::Content;
+pub use coursework::{Assignment, Coursework, Manuscript};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -64,6 +66,8 @@ pub struct Project {
     pub styles: crate::style::Styles,
 
     pub report: crate::report::Report,
+
+    pub coursework: Coursework,
 }
 
 impl Project {

@@ -57,10 +57,10 @@ fn sentence(text: &str) -> String {
 impl Document {
     /// None while a panel is missing.
     pub fn new(project: &Project, pinned: &Pinned) -> Option<Self> {
-        let (report, groups) = (&project.report, &project.styles.groups);
+        let report = &project.report;
         let (mut plates, mut tables, mut accounts) = (Vec::new(), Vec::new(), Vec::new());
         for (figure, number) in report.figures.iter().zip(1..) {
-            let parts = pinned.parts(figure, groups)?;
+            let parts = pinned.parts(figure, &project.styles)?;
             let mut caption = vec![(
                 format!("Figure {number}. {}", sentence(&figure.title)),
                 true,
@@ -69,7 +69,7 @@ impl Document {
                 let text = sentence(
                     &pin.caption
                         .clone()
-                        .unwrap_or_else(|| part.styling.wording(&part.figure.title())),
+                        .unwrap_or_else(|| part.styling.title(&part.figure.title())),
                 );
                 caption.extend(
                     (!letter.is_empty() && !text.is_empty()).then(|| (format!("({letter})"), true)),
@@ -104,11 +104,21 @@ impl Document {
                 sum.1
             )
         });
+        let datasets = report
+            .pins()
+            .filter_map(|pin| pinned.drawn(pin)?.dataset.as_ref());
+        let datasets = datasets
+            .map(|(source, _)| &source.name)
+            .unique()
+            .take(3)
+            .join("; ");
         let titles = [
-            report.title.trim().to_owned(),
-            project.title(),
-            "Report".to_owned(),
-        ];
+            report.title.trim(),
+            project.name.trim(),
+            &datasets,
+            "Report",
+        ]
+        .map(str::to_owned);
         Some(Self {
             title: titles.into_iter().find(|title| !title.is_empty())?,
             notes: report.notes.clone(),

@@ -63,6 +63,9 @@ pub struct Pin {
     pub subject: Subject,
     #[serde(default)]
     pub look: Look,
+    /// Whose groups' edits it shows.
+    #[serde(default)]
+    pub scope: String,
     /// Written over the panel, beside its letter.
     #[serde(default)]
     pub heading: String,
@@ -84,6 +87,7 @@ impl Pin {
         let mut settings = Project {
             styles: Default::default(),
             report: Default::default(),
+            coursework: Default::default(),
             ..project.clone()
         };
         settings.close_datasets(|data| Some(data) != project.data());
@@ -92,13 +96,19 @@ impl Pin {
             Content::File(source) => is_read(source),
             _ => settings.shows(page, content, &is_read),
         });
-        let settings = Project {
+        let mut settings = Project {
             name: String::new(),
             pages_used: Default::default(),
             checksums: Default::default(),
             ..settings.reduced_to(&used, &[])
         };
+        settings.styles.table = project
+            .styles
+            .table
+            .clone()
+            .filter(|_| look.columns.iter().any(Option::is_some));
         Self {
+            scope: crate::style::Styles::scope(project),
             subject: Subject {
                 page,
                 panel: panel.name.to_owned(),
@@ -110,7 +120,11 @@ impl Pin {
                 paper: None,
                 ..look
             },
-            heading: String::new(),
+            heading: if panel.needs_title {
+                panel.figure.title()
+            } else {
+                String::new()
+            },
             caption: None,
             is_wide: false,
         }

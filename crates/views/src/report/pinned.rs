@@ -16,7 +16,7 @@ use super::{Pin, ReportFigure, Subject};
 use crate::{
     Computing, Halt, Inputs, Panel, Runner, View,
     project::Project,
-    style::{ColumnFile, Stylist},
+    style::{ColumnFile, Styles, Stylist},
 };
 
 /// A file's size, and its checksum as `sha256sum` prints it.
@@ -50,27 +50,40 @@ pub struct Drawn {
     pub panel: Panel,
     pub(super) methods: Vec<String>,
     pub(super) files: Vec<(Source, Arc<(u64, String)>)>,
-    dataset: Option<(Source, Arc<Loaded>)>,
+    pub(super) dataset: Option<(Source, Arc<Loaded>)>,
+    own_columns: Option<Arc<Table>>,
 }
 
 impl Subject {
-    fn draw(&self, runner: &impl Runner) -> Computing<Drawn> {
+    pub fn panel(&self, runner: &impl Runner) -> Computing<Panel> {
         let project = &*self.settings;
         let view = self
             .page
             .views(project)
             .into_iter()
             .find(|view| view.names.contains(&&*self.panel));
-        let (panel, methods) = runner.apart(|| {
-            view.ok_or(Halt::Lacking)?
-                .panel(&self.panel, self.focus, project, runner)
-        });
-        let mut panel = panel?;
+        let panel = view
+            .ok_or(Halt::Lacking)
+            .and_then(|view| view.panel(&self.panel, self.focus, project, runner));
+        let mut panel = panel.map_err(|halt| match halt {
+            Halt::Lacking => Error::invalid(format!(
+                "The panel “{}” cannot be drawn from its settings. Remove it, and pin it again.",
+                self.panel
+            ))
+            .into(),
+            halt => halt,
+        })?;
         panel.figure = self
             .pose
             .as_ref()
             .and_then(|pose| panel.figure.posed(pose))
             .unwrap_or(panel.figure);
+        Ok(panel)
+    }
+
+    fn draw(&self, runner: &impl Runner) -> Computing<Drawn> {
+        let (panel, methods) = runner.apart(|| self.panel(runner));
+        let (panel, project) = (panel?, &*self.settings);
         // The settings name examples that the panel may not use.
         let is_named = |source: &Source| {
             methods
@@ -93,6 +106,13 @@ impl Subject {
         Ok(Drawn {
             panel,
             dataset: dataset.transpose()?,
+            own_columns: project
+                .styles
+                .table
+                .clone()
+                .map(|file| runner.peek(ColumnFile(file)))
+                .transpose()?
+                .map(|columns| columns.outcome),
             files: sums
                 .into_iter()
                 .map_ok(|sum| (sum.method.0, sum.outcome))
@@ -102,9 +122,9 @@ impl Subject {
     }
 }
 
-/// The pins' subjects and the user's columns, so that a new caption or style computes nothing again.
+/// The pins' subjects alone, so that a new caption or style computes nothing again.
 #[derive(PartialEq)]
-pub struct Subjects(Vec<Subject>, Option<Source>);
+pub struct Subjects(pub Vec<Subject>);
 
 impl Inputs for Subjects {
     fn of(project: &Project) -> Option<Self> {
@@ -113,37 +133,21 @@ impl Inputs for Subjects {
             .pins()
             .map(|pin| pin.subject.clone())
             .collect_vec();
-        let has_columns = project
-            .report
-            .pins()
-            .any(|pin| pin.look.columns.iter().any(Option::is_some));
-        let is_network =
-            |subject: &Subject| matches!(subject.pose, Some(heatweave_figures::Pose::Network(..)));
-        let columns = project
-            .styles
-            .table
-            .clone()
-            .filter(|_| has_columns || subjects.iter().any(is_network));
-        (!subjects.is_empty()).then_some(Self(subjects, columns))
+        (!subjects.is_empty()).then_some(Self(subjects))
     }
 }
 
 pub struct Pinned {
     drawn: Vec<(Subject, Computing<Drawn>)>,
-    own_columns: Option<Arc<Table>>,
 }
 
 impl Pinned {
-    fn so_far(Subjects(subjects, columns): &Subjects, runner: &impl Runner) -> Self {
-        let columns = columns
-            .clone()
-            .and_then(|file| runner.peek(ColumnFile(file)).ok());
+    fn so_far(Subjects(subjects): &Subjects, runner: &impl Runner) -> Self {
         Self {
             drawn: subjects
                 .iter()
                 .map(|subject| (subject.clone(), subject.draw(runner)))
                 .collect(),
-            own_columns: columns.map(|columns| columns.outcome),
         }
     }
 
@@ -155,7 +159,7 @@ impl Pinned {
         found?.1.as_ref().ok()
     }
 
-    pub fn stylist(&self, drawn: &Drawn, groups: &GroupEdits) -> Stylist {
+    pub fn stylist(&self, drawn: &Drawn, groups: GroupEdits) -> Stylist {
         // Panels that keep different samples of one file still agree on its colours.
         let all = self
             .drawn
@@ -167,25 +171,25 @@ impl Pinned {
             .map(|(_, table)| table)
             .max_by_key(|table| table.dataset.samples.names.len());
         Stylist {
-            groups: groups.clone(),
+            groups,
             dataset: fullest.cloned(),
-            own_columns: self.own_columns.clone(),
+            own_columns: drawn.own_columns.clone(),
         }
     }
 
-    pub fn part(&self, pin: &Pin, groups: &GroupEdits) -> Option<Part> {
+    pub fn part(&self, pin: &Pin, styles: &Styles) -> Option<Part> {
         let drawn = self.drawn(pin)?;
         Some(
-            self.stylist(drawn, groups)
+            self.stylist(drawn, styles.groups_of(&pin.scope))
                 .part(&drawn.panel, pin.look.clone()),
         )
     }
 
     /// None while a panel is missing.
-    pub fn parts(&self, figure: &ReportFigure, groups: &GroupEdits) -> Option<Vec<Lettered>> {
+    pub fn parts(&self, figure: &ReportFigure, styles: &Styles) -> Option<Vec<Lettered>> {
         let lettered = |(at, pin): (usize, &Pin)| {
             Some(Lettered {
-                part: self.part(pin, groups)?,
+                part: self.part(pin, styles)?,
                 letter: figure.letter(at),
                 title: pin.heading.clone(),
                 is_wide: pin.is_wide,
@@ -201,22 +205,12 @@ impl View for Pinned {
 
     fn compute(subjects: &Subjects, runner: &impl Runner) -> Computing<Self> {
         let pinned = Self::so_far(subjects, runner);
-        subjects
-            .1
-            .clone()
-            .map(|file| runner.peek(ColumnFile(file)))
-            .transpose()?;
-        for (subject, drawn) in &pinned.drawn {
-            match drawn {
-                Err(Halt::Lacking) => Err(Error::invalid(format!(
-                    "The pinned panel “{}” cannot be drawn from its settings. Remove it, and pin it again.",
-                    subject.panel
-                )))?,
-                Err(halt) => return Err(halt.clone()),
-                Ok(_) => {}
-            }
-        }
-        Ok(pinned)
+        let halt = pinned
+            .drawn
+            .iter()
+            .find_map(|(_, drawn)| drawn.as_ref().err())
+            .cloned();
+        halt.map_or(Ok(pinned), Err)
     }
 
     /// The other figures can be worked on while one waits or has failed.

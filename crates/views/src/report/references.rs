@@ -4,6 +4,13 @@ use itertools::Itertools;
 
 const SOURCES: &str = include_str!("../../../../docs/sources.md");
 
+/// Methods name these as files, with no citation.
+const COLLECTIONS: [(&str, &str); 3] = [
+    ("GO biological process", "Ashburner et al. 2000"),
+    ("CollecTRI", "Müller-Dott et al. 2023"),
+    ("scNET", "Sheinin, Sharan and Madi 2025"),
+];
+
 /// The authors, the year and the rest, from `| Method | Authors 2004, *Title*, Journal |`.
 fn sources() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     SOURCES.lines().filter_map(|line| {
@@ -16,7 +23,8 @@ fn sources() -> impl Iterator<Item = (&'static str, &'static str, &'static str)>
 
 /// In alphabetical order.
 pub fn cited_in(text: &str) -> Vec<String> {
-    let text = text.replace(" (", " ");
+    let collections = COLLECTIONS.iter().filter(|(name, _)| text.contains(name));
+    let text = text.replace(" (", " ") + &collections.map(|(_, citation)| citation).join(" ");
     let is_cited = |authors: &str, year: &str| {
         let short = authors
             .split_once(',')

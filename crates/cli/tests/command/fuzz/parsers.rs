@@ -241,6 +241,7 @@ pub fn lesson(bytes: &[u8], _: &mut Random) -> bool {
     let open = |block| match block {
         Block::Html(_) => true,
         Block::Figure(figure) => engine::run(&figure.demonstration).is_ok(),
+        Block::Panel(_) | Block::Task(_) => true,
         Block::Opening(opening) => opening
             .applied_to(&Project::default(), |_, _| Ok(()))
             .is_ok(),

@@ -1,0 +1,125 @@
+//! An answer that is read off a panel's table: `COLUMN of TABLE in PANEL where COLUMN < VALUE and … first N`.
+
+use heatweave_engine::{Cell, Error, Result, Table};
+use heatweave_formats::folded;
+use heatweave_science::text::significant;
+use itertools::Itertools;
+
+use super::task::readings;
+
+const COUNT: &str = "count";
+
+pub struct Query<'a> {
+    column: &'a str,
+    table: &'a str,
+    pub panel: &'a str,
+    /// Each a column, a sign and a value.
+    conditions: Vec<[&'a str; 3]>,
+    first: usize,
+}
+
+fn text(cell: &Cell) -> String {
+    match cell {
+        Cell::Text(text) => text.clone(),
+        Cell::Number(number) => significant(*number, 10),
+        Cell::Single(number) => significant((*number).into(), 7),
+    }
+}
+
+impl<'a> Query<'a> {
+    /// None for an answer that is given outright.
+    pub fn parse(text: &'a str) -> Result<Option<Self>> {
+        let Some((column, (table, rest))) = text
+            .split_once(" of ")
+            .and_then(|(column, rest)| Some((column, rest.split_once(" in ")?)))
+        else {
+            return Ok(None);
+        };
+        let first = rest
+            .rsplit_once(" first ")
+            .and_then(|(rest, first)| Some((rest, first.trim().parse().ok()?)));
+        let (rest, first) = first.unwrap_or((rest, usize::MAX));
+        let (panel, conditions) = rest.split_once(" where ").unwrap_or((rest, ""));
+        let condition = |text: &'a str| {
+            let parts = ["<=", ">=", "!=", "<", ">", "="]
+                .into_iter()
+                .find_map(|sign| Some((sign, text.split_once(sign)?)));
+            let (sign, (column, value)) = parts.ok_or_else(|| {
+                Error::invalid(format!(
+                    "Write “{text}” as “column = value”, or with <, >, <=, >= or !=."
+                ))
+            })?;
+            Ok([column.trim(), sign, value.trim()])
+        };
+        let conditions = conditions
+            .split(" and ")
+            .filter(|text| !text.is_empty())
+            .map(condition)
+            .collect::<Result<_>>()?;
+        Ok(Some(Self {
+            column: column.trim(),
+            table: table.trim(),
+            panel: panel.trim(),
+            conditions,
+            first,
+        }))
+    }
+
+    /// The column's cells in the rows that meet the conditions, or the number of those rows.
+    pub fn values(&self, tables: &[Table]) -> Result<Vec<String>> {
+        let table = tables
+            .iter()
+            .find(|table| table.name == self.table.trim_end_matches(".tsv"))
+            .ok_or_else(|| {
+                let names = tables.iter().map(|table| &table.name).join(", ");
+                Error::invalid(format!(
+                    "The panel {} has no table “{}”. It has {names}.",
+                    self.panel, self.table
+                ))
+            })?;
+        let place = |name: &str| {
+            let place = table
+                .header
+                .iter()
+                .position(|heading| heading.eq_ignore_ascii_case(name));
+            place.ok_or_else(|| {
+                Error::invalid(format!(
+                    "The table {} has no column “{name}”. It has {}.",
+                    table.name,
+                    table.header.iter().take(30).join(", ")
+                ))
+            })
+        };
+        let conditions: Vec<_> = self
+            .conditions
+            .iter()
+            .map(|[column, sign, value]| {
+                place(column).map(|at| (at, *sign, folded(value), readings(value)))
+            })
+            .try_collect()?;
+        let meets = |row: &Vec<Cell>| {
+            conditions.iter().all(|(at, sign, word, numbers)| {
+                let order = match (&row[*at], numbers.first()) {
+                    (Cell::Number(own), Some(other)) => own.partial_cmp(other),
+                    (Cell::Single(own), Some(&other)) => own.partial_cmp(&(other as f32)),
+                    (cell, _) => Some(folded(&text(cell)).cmp(word)),
+                };
+                order.is_some_and(|order| match *sign {
+                    "!=" => order.is_ne(),
+                    sign => sign.contains(["<", "=", ">"][(order as i8 + 1) as usize]),
+                })
+            })
+        };
+        let rows = (0..table.rows)
+            .map(|at| table.row(at))
+            .filter(meets)
+            .take(self.first);
+        Ok(match place(self.column) {
+            _ if self.column.eq_ignore_ascii_case(COUNT) => vec![rows.count().to_string()],
+            column => {
+                let column = column?;
+                rows.map(|row| text(&row[column])).collect()
+            }
+        })
+    }
+}
