@@ -43,7 +43,12 @@ impl Entry {
             self.name.to_lowercase(),
             format!("{} {} {}", self.name, self.kind, self.about).to_lowercase(),
         );
-        let has_all = |text: &str| query.split_whitespace().all(|word| text.contains(word));
+        let has_all = |text: &str| {
+            query.split_whitespace().all(|word| {
+                text.replace([' ', '-'], "")
+                    .contains(&word.replace('-', ""))
+            })
+        };
         [
             name == query,
             name.starts_with(query),

@@ -59,7 +59,7 @@ fn tour(step: RwSignal<Option<usize>>) -> AnyView {
     });
     let at = move || step.get().unwrap_or(0);
     view! {
-        <div class="tour" role="region" aria-label="Tour" on:keydown=move |event| if event.key() == "Escape" { step.set(None) }>
+        <div class="tour" class:high=move || at() + 1 == TOUR.len() role="region" aria-label="Tour" on:keydown=move |event| if event.key() == "Escape" { step.set(None) }>
             <p aria-live="polite">{move || TOUR[at()].1}</p>
             <div class="buttons">
                 <span class="muted spacer">{move || format!("{} of {}", at() + 1, TOUR.len())}</span>

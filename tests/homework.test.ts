@@ -73,7 +73,9 @@ scenario("an assignment is written, answered by three students and marked", asyn
   await ada.control("Answer 4").fill("<b>=Because</b>");
   await ada.page.getByRole("button", { name: /^Attach: Volcano/ }).click();
   await ada.goTo("Cluster");
-  await ada.click("Undo");
+  for (let steps = 0; steps < 3; steps++) await ada.page.keyboard.press("Control+z");
+  await ada.goTo("Cluster");
+  await ada.figure(/^Heat map of 30 genes/);
   await reload(ada);
   await ada.page.goto(link);
   await ada.page.getByText("5 of 5 answered").waitFor();

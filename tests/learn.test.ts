@@ -193,7 +193,7 @@ scenario("every slide fits 1280 × 720, and every formula a phone", async (app) 
 
 scenario("a clicker and Space turn slides whatever was touched, and a student's place and painting stay", async (app) => {
   await visit(app, "pca");
-  assert.equal(await app.page.title(), "Principal components · Heatweave");
+  assert.equal(await app.page.title(), "Principal components (PCA) · Heatweave");
   await drag(app, player(app, "shadow").locator("canvas"), [0.4, 0.25], [0.45, 0.3]);
   const painted = await value(app, "shadow", "Variance kept");
   await app.click("Present");
@@ -219,7 +219,7 @@ scenario("a clicker and Space turn slides whatever was touched, and a student's 
   await app.page.getByText("Right. The sign").waitFor();
   await app.page.waitForFunction(() => document.querySelector(".text")!.scrollTop > 900);
   assert.equal(await value(app, "shadow", "Variance kept"), painted);
-  assert.deepEqual(await app.page.locator(".contents .done").allInnerTexts(), ["Principal components"]);
+  assert.deepEqual(await app.page.locator(".contents .done").allInnerTexts(), ["Principal components (PCA)"]);
 });
 
 scenario("an embed leaves its host and the visitor's work alone, and can be stepped on a phone", async (app) => {

@@ -79,7 +79,10 @@ scenario("a contrast's markers become a forest in one click", async (app) => {
   await app.click("Join the best in a network");
   const forest = await app.figure(/Steiner forest/);
   await app.settled();
-  const svg = String(await app.exported(forest, "Save SVG"));
+  await app.page.locator(".figure", { has: forest }).getByRole("button", { name: "Export" }).click();
+  await app.page.getByText("Edit the figure").click();
+  await app.control("Label these").fill("KLK3 mRNA");
+  const svg = String(await app.download("Save SVG"));
   assert.ok(["\nAR\n", "KLK3 mRNA", "log2 fold change"].every((text) => svg.includes(text)));
 });
 

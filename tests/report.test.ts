@@ -98,8 +98,7 @@ scenario("a panel of every page can be pinned, moved and shared", async (app) =>
   for (const page of ["Data", "Cluster", "Survival", "Regulation", "Pathways", "Interactome"]) {
     await app.goTo(page);
     await app.settled();
-    const example = app.page.locator(".needs button").first();
-    if (await example.count()) await example.click();
+    if (page === "Survival") await app.click("Lymphoma: within risk groups");
     await app.figure(/./);
     await app.settled();
     for (const figure of await app.page.getByRole("img").all()) {

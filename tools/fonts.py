@@ -15,5 +15,17 @@ FONTS = Path(__file__).parent.parent / "crates" / "figures" / "fonts"
 LETTERS = "20-17F,1A0-1B0,218-21B,384-3CE,3D1,3D5,400-45F,490-491,1EA0-1EF9,2010-22FF"
 
 for name in ("Arimo-Regular.ttf", "Arimo-Bold.ttf"):
-    options = ["--no-hinting", "--layout-features=", "--notdef-outline", "--name-IDs=0,1,2,4,6,13,14"]
-    subset.main([str(Path(sys.argv[1]) / name), f"--unicodes={LETTERS}", f"--output-file={FONTS / name}", *options])
+    options = [
+        "--no-hinting",
+        "--layout-features=",
+        "--notdef-outline",
+        "--name-IDs=0,1,2,4,6,13,14",
+    ]
+    subset.main(
+        [
+            str(Path(sys.argv[1]) / name),
+            f"--unicodes={LETTERS}",
+            f"--output-file={FONTS / name}",
+            *options,
+        ]
+    )

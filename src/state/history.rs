@@ -75,6 +75,7 @@ impl History {
         let left = std::mem::replace(&mut self.present, from.pop()?.project.clone());
         if left.coursework.continues(&self.present.coursework) {
             self.present.coursework.clone_from(&left.coursework);
+            self.present.keep_subsets();
         }
         let change = match direction {
             Direction::Undo => Change::between(&self.present, &left),

@@ -88,27 +88,15 @@ async fn open(app: App, autosave: Autosave, name: String, source: Result<Source>
     let source_is_file = name != LINK;
     let opened =
         later_call!(|source: Result<Source>| -> Result<Project> { exchange::open(source?).await });
-    let opened = opened.await.flatten();
+    let mut opened = opened.await.flatten();
     autosave.flush().await;
-    if let Some(set) = opened
-        .as_ref()
-        .ok()
-        .and_then(|project| project.coursework.assignment.as_ref())
+    if let Ok(project) = &mut opened
+        && project.coursework.assignment.is_some()
     {
-        let (text, is_fresh) = (set.lesson.text.clone(), set.student.is_empty());
         if source_is_file {
             app.route.set("learn/assignment".to_owned());
         }
-        // A student who opens the assignment again wants to go on with it.
-        let is_begun = |record: &&database::Record| {
-            let own = Project::parse(&record.document)
-                .ok()
-                .and_then(|project| project.coursework.assignment);
-            is_fresh && own.is_some_and(|own| own.lesson.text == text && !own.student.is_empty())
-        };
-        if let Some(record) = autosave.records().await.iter().find(is_begun)
-            && autosave.reopen(record).await
-        {
+        if resume(app, autosave, project).await {
             return;
         }
     }
@@ -121,4 +109,40 @@ async fn open(app: App, autosave: Autosave, name: String, source: Result<Source>
             "{name} could not be opened, and your work is as it was. {error}"
         )),
     });
+}
+
+/// A student who opens an assignment again wants to go on with it. True if their earlier project is
+/// open. If the teacher has reworded it since, this one takes their answers.
+async fn resume(app: App, autosave: Autosave, project: &mut Project) -> bool {
+    let Some(set) = project
+        .coursework
+        .assignment
+        .as_mut()
+        .filter(|set| set.student.is_empty())
+    else {
+        return false;
+    };
+    for record in autosave.records().await {
+        let Ok(earlier) = Project::parse(&record.document) else {
+            continue;
+        };
+        let Some(begun) = earlier
+            .coursework
+            .assignment
+            .filter(|begun| !begun.student.is_empty())
+        else {
+            continue;
+        };
+        if begun.lesson.text == set.lesson.text {
+            return autosave.reopen(&record).await;
+        }
+        if earlier.name == project.name && !project.name.is_empty() {
+            (set.student, set.answers, set.subsets) = (begun.student, begun.answers, begun.subsets);
+            project.keep_subsets();
+            autosave.begin(project.clone(), true);
+            app.say(Message::note("Your teacher has changed the assignment. Your answers have been carried over: check that each still fits its task."));
+            return true;
+        }
+    }
+    false
 }

@@ -10,7 +10,10 @@ const LONGEST: f32 = 360.0;
 /// From a point's rim to its label, nearest first.
 const REACHES: [f32; 10] = [1.0, 3.0, 10.0, 17.0, 26.0, 38.0, 54.0, 72.0, 95.0, 125.0];
 /// Beyond this reach a label needs a leader.
-const BESIDE: f32 = 3.0;
+pub const BESIDE: f32 = 3.0;
+pub const NEAR: f32 = 38.0;
+/// For a name that must not be left out.
+pub const FAR: f32 = 125.0;
 /// In sixteenths of a turn from the right, the best first.
 const DIRECTIONS: [u8; 16] = [0, 8, 12, 4, 14, 10, 2, 6, 15, 9, 1, 7, 13, 11, 3, 5];
 
@@ -19,8 +22,8 @@ pub struct Label<'a> {
     pub at: Point,
     pub radius: f32,
     pub font: Font,
-    /// Whether it may stand off, on a leader.
-    pub may_stand_off: bool,
+    /// How far it may stand off: [`BESIDE`], [`NEAR`] or [`FAR`].
+    pub reach: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -130,9 +133,7 @@ impl Room {
 
     /// A label's place, its leader, and its cost.
     fn find(&self, label: &Label, size: [f32; 2]) -> Option<(Rect, Option<[Point; 2]>, usize)> {
-        let reaches = REACHES
-            .iter()
-            .filter(|&&reach| label.may_stand_off || reach <= BESIDE);
+        let reaches = REACHES.iter().filter(|&&reach| reach <= label.reach);
         reaches.into_iter().find_map(|reach| {
             let places = DIRECTIONS.iter().filter_map(|&direction| {
                 let (down, across) =

@@ -5,7 +5,7 @@ use heatweave_science::text::{counted, significant};
 use crate::{
     Colour, Figure, Font, Frame, Point, Rect, Scene,
     chart::{Chart, Scale},
-    labels::{Label, Room, Taken},
+    labels::{FAR, Label, NEAR, Room, Taken},
     legend::{self, Key, Symbol},
 };
 
@@ -137,7 +137,7 @@ impl Series {
                 at: chart.at(point),
                 radius,
                 font: Font::LABEL.coloured(colour),
-                may_stand_off: true,
+                reach: NEAR,
             });
         labels.filter(|label| chart.area.inset(-0.5).contains(label.at))
     }
@@ -324,7 +324,11 @@ impl Plot {
         let wanted = clouds()
             .filter(|_| !look.labelled.is_empty())
             .flat_map(labels)
-            .filter(|label| is_wanted(label.text));
+            .filter(|label| is_wanted(label.text))
+            .map(|label| Label {
+                reach: FAR,
+                ..label
+            });
         let most = look
             .most_labels
             .unwrap_or_else(|| own().map(|series| series.names.len()).sum());

@@ -125,6 +125,16 @@ fn pieces(text: &str, start: usize) -> Result<Vec<Piece<'_>>> {
                     "open" => Kind::Opening,
                     "panel" => Kind::Panel,
                     "task" => Kind::Task,
+                    // Students would get it as it is, with its key.
+                    other
+                        if text[span.clone()].lines().any(|line| {
+                            line.starts_with("+ ") || line.to_lowercase().starts_with("answer:")
+                        }) =>
+                    {
+                        return Err(on_line(line_at(span.start))(Error::invalid(format!(
+                            "“```{other}” holds an answer. Start it with ```task or ```question."
+                        ))));
+                    }
                     _ => continue,
                 }
             }

@@ -24,13 +24,12 @@ use crate::{
     widgets::{Aside, DatasetPanel, Page, ReadingLine, Settings, Tabs},
 };
 
-const TABS: [(&str, &[ClusterView]); 4] = {
+const TABS: [(&str, &[ClusterView]); 3] = {
     use ClusterView::*;
     [
         ("Look", &[HeatMap, Profiles, Similarity, Pca]),
         ("Check the clusters", &[Pair, Choosing, Quality, Compare]),
-        ("Samples", &[Subtypes, Classify]),
-        ("Not expression", &[Other]),
+        ("Go further", &[Subtypes, Classify, Other]),
     ]
 };
 

@@ -104,7 +104,8 @@ fn answering(address: Address, set: Setting<Assignment>) -> AnyView {
         match must_start.get() {
         true => view! {
             <form class="stack narrow" on:submit=start>
-                <Text label="Your name" value=name about=if varies() { "It decides your own data, so your answers will differ from others'. Type it the same way on any other device." } else { "" } />
+                <Text label="Your name" value=name about=Signal::derive(move || if varies() { "It decides your own data, so your answers will differ from others'. Type it the same way on any other device." } else { "" }.to_owned()) />
+                <p class="banner" hidden=move || !varies() || answered() == 0>"Another spelling gives you other data. Your answers stay, so work out again any that came from the data."</p>
                 <div class="buttons"><button class="primary" disabled=move || name.with(|name| name.trim().is_empty())>"Start"</button></div>
             </form>
         }

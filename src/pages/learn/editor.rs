@@ -1,9 +1,15 @@
 //! A teacher writes a lesson, beside its preview, and issues it.
 
 use heatweave_engine::Error;
-use heatweave_learn::{Lesson, homework::seed_of};
+use heatweave_learn::{
+    Lesson,
+    homework::{key, seed_of},
+};
 use heatweave_science::text::some_names;
-use heatweave_views::project::{Manuscript, Project};
+use heatweave_views::{
+    Halt,
+    project::{Manuscript, Project},
+};
 use itertools::Itertools;
 use leptos::{html, prelude::*};
 use wasm_bindgen_futures::spawn_local;
@@ -16,6 +22,7 @@ use super::{
 };
 use crate::{
     browser,
+    pool::Computed,
     state::{Message, Setting, app, field},
     storage::exchange,
     widgets::{CopyButton, Pick, Text, named},
@@ -157,7 +164,7 @@ fn data_picker(draft: Setting<Manuscript>) -> AnyView {
         },
     );
     let options = Signal::derive(move || {
-        named(Some("None"), [])
+        named(Some("Its panels’, if any"), [])
             .into_iter()
             .chain(
                 all.get()
@@ -257,7 +264,20 @@ pub fn page(address: Address) -> AnyView {
         draft.update(|draft| draft.examples = examples);
         Some(())
     });
-    let error = Memo::new(move |_| reading.job.control.error().map(|error| error.to_string()));
+    let keys = Computed::new(move |runner| {
+        let (lesson, typeset) = reading.job.done().ok_or(Halt::Lacking)?;
+        typeset
+            .tasks()
+            .try_for_each(|task| key(task, &typeset, &draft.get(), lesson.seed, runner).map(drop))
+    });
+    let error = Memo::new(move |_| {
+        reading
+            .job
+            .control
+            .error()
+            .or_else(|| keys.control.error())
+            .map(|error| error.to_string())
+    });
     let faulty_line = Memo::new(move |_| {
         error
             .read()
@@ -268,8 +288,11 @@ pub fn page(address: Address) -> AnyView {
             .parse::<usize>()
             .ok()
     });
-    let is_sound =
-        Memo::new(move |_| reading.job.control.is_current() && !text.with(String::is_empty));
+    let is_sound = Memo::new(move |_| {
+        reading.job.control.is_current()
+            && keys.control.is_current()
+            && !text.with(String::is_empty)
+    });
     let start_from = move |(id, title): (&'static str, &'static str)| {
         let fetch = move |_| {
             spawn_local(async move {

@@ -85,5 +85,5 @@ pub fn opener(opening: Opening, reading: Reading) -> AnyView {
         }
         Err(error) => notice.set(Some(Message::error(error.to_string()))),
     };
-    view! { <button class="primary opener" on:click=click>{label}</button> }.into_any()
+    view! { <button class="primary opener" disabled=move || !reading.job.control.is_current() on:click=click>{label}</button> }.into_any()
 }

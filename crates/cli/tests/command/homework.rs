@@ -111,6 +111,14 @@ fn an_error_names_its_line_and_a_lesson_can_run_and_fetch_nothing() {
             "A\n\n```task\nWhy?\n+ So\n- No\n",
             "Line 3: This block has no closing",
         ),
+        (
+            "A\n\n```tasks\nWhy?\nanswer: 7\n```",
+            "Line 3: “```tasks” holds an answer",
+        ),
+        (
+            "```task\nWhy?\ntype: genes\nanswer: label from markers in v\n```",
+            "Line 4: Write the answer as",
+        ),
         ("```task\nWhy?\n- So\n- No\n```", "Line 2: Put + before"),
         ("A\r\n\r\nB {{none: x}}", "Line 3: No figure"),
         ("A\n\n[go](JaVaScRiPt:alert(1))", "Line 3: The link"),
@@ -175,6 +183,7 @@ fn answers_are_read_as_people_type_them() {
             lesson,
             student: student.to_owned(),
             answers: [(1, number.to_owned()), (2, genes.to_owned())].into(),
+            ..Assignment::default()
         };
         File::of(Submission::new(title, &set).json())
     });
@@ -207,4 +216,32 @@ fn answers_are_read_as_people_type_them() {
         [2, 1]
     );
     assert!(mistakes.contains("2\tnamed EGFR\t2\n"), "{mistakes}");
+}
+
+#[test]
+fn a_slip_in_a_condition_is_refused_or_read_as_meant() {
+    let count = |conditions: &str| {
+        let panel = "```panel\nid: v\nshow: volcano\npage: differential\nexample: golub\ndifferential.view: \"markers\"\n```";
+        let typeset = run(&lesson(&format!("{panel}\n```task\nN?\ntype: number\nanswer: count of markers in v where {conditions}\n```"), "")).unwrap();
+        with_runner(|runner| {
+            key(
+                typeset.tasks().next().unwrap(),
+                &typeset,
+                &Manuscript::default(),
+                0,
+                runner,
+            )
+        })
+        .ok()
+    };
+    let meant = count("q < 0.05 and t > 0");
+    assert!(meant.is_some() && meant != count("q < 0.05"));
+    assert_eq!(
+        [count("q<5% AND t>0"), count("q < 0,05 and t > 0")],
+        [meant.clone(), meant]
+    );
+    assert_eq!(
+        ["q < O.05", "q < 0.05, t > 0", "q < 0.05 top 3"].map(count),
+        [None, None, None]
+    );
 }

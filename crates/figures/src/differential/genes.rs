@@ -82,7 +82,14 @@ fn fold_limits(tests: &MarkerTests, settings: &MarkerSettings) -> Vec<[f64; 2]> 
 }
 
 pub fn volcano(tests: &MarkerTests, settings: &MarkerSettings) -> Plot {
+    let highest = tests
+        .genes
+        .iter()
+        .map(|gene| neg_log10_p(gene.test.q))
+        .fold(0.0, f64::max);
     let rules = vec![
+        // Room above the best genes, for their names.
+        Series::new(Style::Labels, Colour::INK, [[0.0, 1.15 * highest]]),
         Series::new(
             Style::VerticalRules,
             Colour::MUTED,

@@ -128,7 +128,10 @@ impl Figure for DotPlot {
             .iter()
             .map(|dot| Font::LABEL.width(&dot.name))
             .fold(0.0, f32::max);
-        let names = widest.min(0.6 * outer.width());
+        let names = widest
+            .min(0.6 * outer.width())
+            .min(outer.width() - 170.0)
+            .max(0.4 * widest.min(outer.width()));
         let axes = Rect {
             left: outer.left + names,
             ..outer

@@ -7,7 +7,7 @@ use super::{Camera, Edge, Head, Network, dense};
 use crate::{
     Colour, Figure, Font, Frame, Mark, Point, Pose, Rect, Scene, Tooltip,
     geometry::{along, distance},
-    labels::{Label, Room, Taken},
+    labels::{self, Label, Room, Taken},
     legend,
 };
 
@@ -286,7 +286,11 @@ impl NetworkMap {
                 is_bold: ringed[node],
                 ..Font::LABEL
             },
-            may_stand_off: place < asked.len() + MOST_LEADERS || nodes.len() <= MOST_LABELS / 2,
+            reach: match place < asked.len() + MOST_LEADERS {
+                true => labels::FAR,
+                false if nodes.len() <= MOST_LABELS => labels::NEAR,
+                false => labels::BESIDE,
+            },
         };
         scene.takes_labels = true;
         room.label(

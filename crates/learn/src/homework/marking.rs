@@ -26,7 +26,7 @@ pub enum Key {
     Open,
 }
 
-fn genes(text: &str) -> Vec<String> {
+fn words(text: &str) -> Vec<String> {
     let names = text.split(|letter: char| letter.is_whitespace() || ",;".contains(letter));
     names
         .map(|name| name.trim_end_matches('.'))
@@ -66,7 +66,7 @@ impl Key {
                     .any(|given| (given - value).abs() <= tolerance + 1e-9 * value.abs()),
             ),
             Self::Genes(right) => {
-                let given = genes(answer);
+                let given = words(answer);
                 let only = |these: &[String], those: &[String]| {
                     let those: std::collections::HashSet<_> =
                         those.iter().map(|gene| folded(gene)).collect();
@@ -124,7 +124,7 @@ pub fn key(
         .first()
         .ok_or_else(|| at_fault("No row meets the answer's conditions.".to_owned()))?;
     if task.kind == TaskKind::Genes {
-        return Ok(Key::Genes(genes(&values.join(" "))));
+        return Ok(Key::Genes(words(&values.join(" "))));
     }
     let value = *readings(first)
         .first()
@@ -173,7 +173,11 @@ pub fn mark(lesson: &Manuscript, file: &Source, runner: &impl Runner) -> Computi
             seed,
             is_issued: false,
         })?;
-        if *title != typeset.title {
+        // A title may have been corrected since.
+        let [own, other] = [title, &typeset.title].map(|title| words(&title.to_lowercase()));
+        if 3 * own.iter().filter(|word| other.contains(word)).count()
+            < 2 * own.len().max(other.len())
+        {
             return Err(
                 Error::invalid(format!("It answers another assignment, “{title}”.")).into(),
             );
@@ -181,13 +185,27 @@ pub fn mark(lesson: &Manuscript, file: &Source, runner: &impl Runner) -> Computi
         if *edition != checksum(&typeset.issued) {
             "It answers an earlier wording of the assignment.".clone_into(&mut marked.remark);
         }
-        let answer = |task: &Task| {
-            Ok((
-                answers.get(&task.number).cloned().unwrap_or_default(),
-                key(task, &typeset, lesson, seed, runner)?,
-            ))
-        };
-        marked.answers = typeset.tasks().map(answer).collect::<Computing<_>>()?;
+        let mut own = Vec::new();
+        for task in typeset.tasks() {
+            let answer = answers.get(&task.number).cloned().unwrap_or_default();
+            let is_gone = task.kind == TaskKind::Choice
+                && !answer.is_empty()
+                && task.options.iter().all(|option| option.0 != answer);
+            let found = if is_gone {
+                Err(Error::invalid("The chosen option has since been reworded.").into())
+            } else {
+                key(task, &typeset, lesson, seed, runner)
+            };
+            let key = match found {
+                Err(Halt::Failed(error)) => {
+                    marked.remark += &format!(" Mark task {} yourself. {error}", task.number);
+                    Key::Open
+                }
+                found => found?,
+            };
+            own.push((answer, key));
+        }
+        marked.answers = own;
         Ok(())
     };
     match fill() {

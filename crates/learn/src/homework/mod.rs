@@ -36,13 +36,24 @@ pub fn seed_of(student: &str) -> u64 {
 }
 
 impl Typeset {
-    /// The example that the front matter names, or else the teacher's own dataset.
+    /// The example that the front matter names, or else the dataset that the teacher chose, or that of their first panel.
     pub fn data(&self, lesson: &Manuscript) -> Option<Data> {
         let mut project = Project::default();
         let example = open_dataset(&mut project, &self.example)
             .ok()
             .and_then(|()| project.datasets.pop());
-        example.or_else(|| lesson.data.clone())
+        let of_panel = || {
+            self.panels().find_map(|panel| {
+                lesson
+                    .panels
+                    .get(&panel.id)?
+                    .subject
+                    .settings
+                    .data()
+                    .cloned()
+            })
+        };
+        example.or_else(|| lesson.data.clone()).or_else(of_panel)
     }
 
     /// What its panels read of the examples.
@@ -67,7 +78,7 @@ impl Typeset {
             self.panels()
                 .any(|panel| panel.id == *id && !panel.is_hidden)
         });
-        lesson.data.take_if(|_| !self.example.is_empty());
+        lesson.data = self.data(draft).filter(|_| self.example.is_empty());
         Project {
             name: self.title.clone(),
             datasets: Vec::from_iter(self.data(draft)),

@@ -2,7 +2,7 @@
 
 use heatweave_engine::{Cell, Error, Result, Table};
 use heatweave_formats::folded;
-use heatweave_science::text::significant;
+use heatweave_science::{require, text::significant};
 use itertools::Itertools;
 
 use super::task::readings;
@@ -33,6 +33,13 @@ impl<'a> Query<'a> {
             .split_once(" of ")
             .and_then(|(column, rest)| Some((column, rest.split_once(" in ")?)))
         else {
+            let is_sentence = text.split_whitespace().any(|word| {
+                ["of", "in", "from", "where", "first"].contains(&&*word.to_lowercase())
+            });
+            require!(
+                !is_sentence,
+                "Write the answer as “COLUMN of TABLE in PANEL”, in small letters."
+            );
             return Ok(None);
         };
         let first = rest
@@ -53,6 +60,7 @@ impl<'a> Query<'a> {
         };
         let conditions = conditions
             .split(" and ")
+            .flat_map(|part| part.split(" AND "))
             .filter(|text| !text.is_empty())
             .map(condition)
             .collect::<Result<_>>()?;
@@ -90,13 +98,31 @@ impl<'a> Query<'a> {
                 ))
             })
         };
-        let conditions: Vec<_> = self
+        let condition = |[column, sign, value]: &[&'a str; 3]| {
+            let (at, scale) = (
+                place(column)?,
+                if value.ends_with('%') { 100.0 } else { 1.0 },
+            );
+            let numbers = readings(value)
+                .into_iter()
+                .map(|number| number / scale)
+                .collect_vec();
+            let has_numbers =
+                (0..table.rows.min(50)).any(|row| !matches!(table.row(row)[at], Cell::Text(_)));
+            require!(
+                !numbers.is_empty()
+                    || !has_numbers
+                        && ["=", "!="].contains(sign)
+                        && !value.contains(['<', '>', '=']),
+                "“{value}” is not a number. Join conditions with “and”, and end with “first N” to take only some rows."
+            );
+            Ok((at, *sign, folded(value), numbers))
+        };
+        let conditions = self
             .conditions
             .iter()
-            .map(|[column, sign, value]| {
-                place(column).map(|at| (at, *sign, folded(value), readings(value)))
-            })
-            .try_collect()?;
+            .map(condition)
+            .collect::<Result<Vec<_>>>()?;
         let meets = |row: &Vec<Cell>| {
             conditions.iter().all(|(at, sign, word, numbers)| {
                 let order = match (&row[*at], numbers.first()) {

@@ -2,7 +2,7 @@
 
 use heatweave_engine::{
     Error, Result,
-    data::{Data, Side, Subset},
+    data::{Side, Subset},
 };
 use heatweave_views::{project::Project, report::Subject};
 use serde::{Deserialize, Serialize};
@@ -80,14 +80,21 @@ impl Variation {
             reseed(&mut settings, seed % SEEDS + 1);
             *project = Project::deserialize(settings).unwrap_or_else(|_| project.clone());
         }
-        let data: Option<&mut Data> = project.datasets.get_mut(project.current);
-        data.into_iter().for_each(|data| {
+        if let Some(data) = project.datasets.get_mut(project.current) {
             data.subset = self.subset.map(|(side, percent)| Subset {
                 side,
                 percent,
                 seed,
-            })
-        });
+            });
+            let own = data
+                .subset
+                .map(|subset| (data.source.key().to_owned(), subset));
+            project
+                .coursework
+                .assignment
+                .iter_mut()
+                .for_each(|set| set.subsets.extend(own.clone()));
+        }
     }
 
     pub fn of_subject(self, mut subject: Subject, seed: u64) -> Subject {

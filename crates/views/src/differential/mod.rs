@@ -29,7 +29,7 @@ use crate::{AnyView, Runner};
 heatweave_settings::choice! {
     pub enum DifferentialView {
         Quality("quality", "Quality", "Look before you test: replicates should lie together, and no batch should follow the groups."),
-        Markers("markers", "Markers", "Each gene's change, against the evidence for it. Click a gene for its values."),
+        Markers("markers", "Markers", "The volcano plot: each gene's change, against the evidence for it. Click a gene for its values."),
         Diagnostics("diagnostics", "MA and p-values", "Most genes should lie about 0 at every level. Sound p-values are flat, with a peak near 0."),
         HeatMap("heat-map", "Heat map", "Just these genes, clustered anew. Genes that were chosen for differing will always part the groups."),
         Pathways("pathways", "Pathways", "Gene sets with more of the markers than chance would give them. (+3) counts similar sets that are folded in."),

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use heatweave_engine::{Source, data::Data};
+use heatweave_engine::{
+    Source,
+    data::{Data, Subset},
+};
 
 use crate::report::Pin;
 
@@ -27,6 +30,8 @@ heatweave_science::with_defaults! {
         student: String,
         /// By the task's number. A figure is a JPEG in Base64.
         answers: BTreeMap<usize, String>,
+        /// The student's own part of each dataset, by its key.
+        subsets: BTreeMap<String, Subset>,
     }
 }
 
@@ -43,5 +48,16 @@ impl Coursework {
         let [own, other] =
             [self, earlier].map(|work| work.assignment.as_ref().map(|set| &set.lesson.text));
         own == other && *self != Self::default()
+    }
+}
+
+impl super::Project {
+    /// Gives a student their own subset again, however its dataset was opened: their key depends on it.
+    pub fn keep_subsets(&mut self) {
+        for set in self.coursework.assignment.iter() {
+            for data in &mut self.datasets {
+                data.subset = set.subsets.get(data.source.key()).copied().or(data.subset);
+            }
+        }
     }
 }

@@ -13,6 +13,7 @@ fn drop_example(file: &mut Option<Source>, before: &Option<Source>) {
 
 impl Project {
     pub fn follow_edit(&mut self, before: &Self) {
+        self.keep_subsets();
         if let Some((now, earlier)) = self.datasets.get(self.current).zip(before.data())
             && !now.source.continues(&earlier.source)
         {
