@@ -219,7 +219,10 @@ scenario("memory, elements and listeners do not grow as the same work is repeate
     await app.choose("Metric", "euclidean");
     await app.figure(/clustered by Euclidean/);
     await app.choose("Metric", "pearson");
-    for (const button of ["Export", "Close", "Table", "Close", "PCA", "Heat map", "Markers of the sample clusters"]) await app.click(button);
+    // Drawing the preview is the peak of memory, so every cycle must get that far.
+    await app.click("Export");
+    await app.page.getByText("The PNG will be").waitFor();
+    for (const button of ["Close", "Table", "Close", "PCA", "Heat map", "Markers of the sample clusters"]) await app.click(button);
     await app.figure(/Volcano/);
     for (const page of ["Data", "Survival", "Regulation", "Pathways", "Interactome", "Learn", "Cluster"]) {
       await app.goTo(page);
