@@ -24,7 +24,7 @@ scenario("a newcomer is told what the picture is, shown round, and offered three
   await app.control("Linkage").waitFor({ state: "detached" });
   await app.click("Heat map");
   assert.equal(await app.page.getByText("Each row is a gene").isVisible(), false);
-  assert.equal(await app.tabs().count(), 11);
+  assert.equal(await app.tabs().count(), 12);
 });
 
 scenario("Ctrl+K finds a view, a method, an example, a lesson and a term", async (app) => {

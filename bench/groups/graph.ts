@@ -21,7 +21,7 @@ export function network(bench: Bench, nodes: number, edges: number): string {
   return bench.input(`network-${nodes}-${edges}.tsv`, "network.py", nodes, edges);
 }
 
-function column(ours: Outcome, table: string, name: string): ByName {
+export function column(ours: Outcome, table: string, name: string): ByName {
   return Object.fromEntries(records(ours.tables[table]).map((row) => [row.name, Number(row[name])]));
 }
 
@@ -31,7 +31,7 @@ function assertAgrees(ours: ByName, peer: ByName, factor = 1): void {
   }
 }
 
-function adjustedRand(ours: ByName, peer: ByName): number {
+export function adjustedRand(ours: ByName, peer: ByName): number {
   const names = Object.keys(peer);
   const pairs = (key: (name: string) => unknown): number => {
     const sizes = new Map<unknown, number>();

@@ -1,4 +1,4 @@
-"""igraph and mcl: FILE betweenness | sampled | girvan-newman | mcl."""
+"""igraph and mcl: FILE betweenness | sampled | girvan-newman | leiden | mcl."""
 
 import gzip
 import os
@@ -15,6 +15,7 @@ path, job = sys.argv[1:]
 packed = Path(path).read_bytes()
 text = (gzip.decompress(packed) if path.endswith(".gz") else packed).decode()
 graph = igraph.Graph.TupleList(line.split("\t")[:2] for line in text.splitlines())
+weights = [float(line.split("\t")[2]) for line in text.splitlines()] if job == "leiden" else None
 names = graph.vs["name"]
 reached = {names[node]: len(part) - 1 for part in graph.connected_components() for node in part}
 
@@ -36,6 +37,10 @@ def girvan_newman() -> dict[str, Any]:
     return {"modularity": graph.community_edge_betweenness().as_clustering().modularity}
 
 
+def leiden() -> dict[str, Any]:
+    return {"modularity": graph.community_leiden("modularity", weights).modularity}
+
+
 def mcl() -> dict[str, Any]:
     command = ["mcl", "-", "--abc", "-te", str(os.cpu_count()), "-o", "-"]
     done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
@@ -43,5 +48,5 @@ def mcl() -> dict[str, Any]:
     return {"clusters": {name: cluster for cluster, line in lines for name in line.split("\t")}}
 
 
-jobs = {"betweenness": betweenness, "sampled": sampled, "girvan-newman": girvan_newman, "mcl": mcl}
+jobs = {"leiden": leiden, "betweenness": betweenness, "sampled": sampled, "girvan-newman": girvan_newman, "mcl": mcl}
 report(jobs[job])

@@ -23,6 +23,7 @@ pub enum Gesture {
         to: Point,
         adds: bool,
     },
+    DragEnd,
     /// Moves the content.
     Pan(Point),
     Zoom {
@@ -95,10 +96,13 @@ impl Pointers {
         let was_pressed = self.is_pressed();
         self.down.retain(|(id, _)| *id != event.pointer_id());
         let is_click = was_pressed && !self.has_moved && event.type_() == "pointerup";
-        is_click.then(|| Gesture::Click {
-            at: self.start,
-            adds: event.shift_key(),
-        })
+        match is_click {
+            true => Some(Gesture::Click {
+                at: self.start,
+                adds: event.shift_key(),
+            }),
+            false => was_pressed.then_some(Gesture::DragEnd),
+        }
     }
 }
 
@@ -195,7 +199,7 @@ impl KeyPointer {
                     at,
                     start: start.xor(Some(at)),
                 }),
-                None,
+                start.map(|_| Gesture::DragEnd),
             ),
             _ => {
                 let (way, size) = (arrow(event)?, [frame.width, frame.height]);

@@ -18,6 +18,7 @@ use heatweave_formats::{GeneSet, Lookup};
 use heatweave_settings::Choice;
 use heatweave_views::{
     Page,
+    cluster::ClusterView,
     differential::{DifferentialPage, DifferentialView},
     project::{Content, Coursework, EXTENSION, Project},
     style::{ColumnFile, Styles, Stylist},
@@ -120,26 +121,38 @@ impl App {
                 .datasets
                 .into_iter()
                 .find(|open| data.source.continues(&open.source));
+            let shows_cells = earlier.is_none() && table.reading.are_cells;
             let takes_usual_steps = match earlier {
-                // Files of one sample each are raw, so they get the usual steps unasked.
-                None => table.reading.files > 0 && data.steps.is_empty(),
+                // Files of one sample each are raw, as are single cells, so they get the usual steps unasked.
+                None => {
+                    (table.reading.files > 0 || table.reading.are_cells) && data.steps.is_empty()
+                }
                 // The usual steps for counts are not those for another block or scale.
                 Some(earlier) => {
-                    [
-                        Step::USUAL_FOR_COUNTS,
-                        Step::USUAL_FOR_FEW_COUNTS,
-                        Step::USUAL_FOR_AMOUNTS,
-                    ]
-                    .contains(&&data.steps[..])
-                        && (earlier.meaning.block != data.meaning.block
-                            || earlier.meaning.scale != data.meaning.scale)
+                    // Nor are those for summed cells the steps for single ones.
+                    let has_other_cells = earlier.meaning.cells != data.meaning.cells;
+                    has_other_cells && data.steps.is_empty() && table.reading.are_cells
+                        || [
+                            Step::USUAL_FOR_COUNTS,
+                            Step::USUAL_FOR_FEW_COUNTS,
+                            Step::USUAL_FOR_AMOUNTS,
+                        ]
+                        .contains(&&data.steps[..])
+                            && (has_other_cells
+                                || earlier.meaning.block != data.meaning.block
+                                || earlier.meaning.scale != data.meaning.scale)
                 }
             };
             if takes_usual_steps && data.steps != table.usual_steps {
                 data.steps.clone_from(&table.usual_steps);
                 return opening.set(Some(data));
             }
-            project.update(|project| project.open(data));
+            project.update(|project| {
+                project.open(data);
+                if shows_cells {
+                    project.cluster.view = ClusterView::Umap;
+                }
+            });
             opening.set(None);
         });
         let styles = field!(project, styles);

@@ -2,51 +2,67 @@
 
 use heatweave_engine::Source;
 use heatweave_science::Ordered;
-use itertools::Itertools;
 use leptos::prelude::*;
 use web_sys::{DragEvent, File, FileList};
 
-use super::{Chosen, PasteBox};
-use crate::state::{App, Setting, app, files};
+use super::{Chosen, PasteBox, folders};
+use crate::state::{App, Message, Setting, app, files};
 
-fn take(list: Option<FileList>, on_files: impl FnOnce(Vec<Source>)) {
-    let given = list
+fn listed(list: Option<FileList>) -> Vec<(String, File)> {
+    let files = list
         .iter()
         .flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)));
-    let given = given.collect_vec();
+    files.map(|file| (file.name(), file)).collect()
+}
+
+fn take(given: Vec<(String, File)>, on_files: impl FnOnce(Vec<Source>)) {
     // The largest files hold the values, so they go before any sample sheet and name the dataset.
-    let largest = given.iter().map(|file| file.size()).fold(0.0, f64::max);
+    let largest = given
+        .iter()
+        .map(|(_, file)| file.size())
+        .fold(0.0, f64::max);
     let given = given.ordered_by(|a, b| {
-        let place = |file: &File| (file.size() < largest / 2.0, file.name());
-        place(a).cmp(&place(b))
+        let is_small = |file: &File| file.size() < largest / 2.0;
+        (is_small(&a.1), &a.0).cmp(&(is_small(&b.1), &b.0))
     });
     if !given.is_empty() {
         on_files(
             given
                 .into_iter()
-                .map(|file| files::add(file.name(), file.into()))
+                .map(|(name, file)| files::add(name, file.into()))
                 .collect(),
         );
     }
 }
 
-pub fn dropped_files(event: &DragEvent, on_files: impl FnOnce(Vec<Source>)) {
-    take(
-        event.data_transfer().and_then(|dropped| dropped.files()),
-        |files| {
-            event.prevent_default();
-            event.stop_propagation();
-            on_files(files);
-        },
-    );
+pub fn dropped_files(event: &DragEvent, on_files: impl FnOnce(Vec<Source>) + 'static) {
+    let given = listed(event.data_transfer().and_then(|dropped| dropped.files()));
+    if given.is_empty() {
+        return;
+    }
+    event.prevent_default();
+    event.stop_propagation();
+    let Some(entries) = folders::dropped(event) else {
+        return take(given, on_files);
+    };
+    let app = app();
+    wasm_bindgen_futures::spawn_local(async move {
+        match folders::files_in(entries).await {
+            Ok(files) if !files.is_empty() => take(files, on_files),
+            _ => app.say(Message::passing("That folder has no file that could hold data, or cannot be read. Open its files instead.")),
+        }
+    });
 }
 
 /// For a page that takes a file of its own kind. Several at once are left to open as a dataset, and
 /// while the project lacks files, any may be one of those.
 pub fn dropped_file(app: App, event: &DragEvent, on_file: Callback<Source>) {
     let dropped = event.data_transfer().and_then(|dropped| dropped.files());
-    if dropped.is_some_and(|files| files.length() == 1) && app.missing.read_untracked().is_empty() {
-        dropped_files(event, |mut files| on_file.run(files.remove(0)));
+    if dropped.is_some_and(|files| files.length() == 1)
+        && folders::dropped(event).is_none()
+        && app.missing.read_untracked().is_empty()
+    {
+        dropped_files(event, move |mut files| on_file.run(files.remove(0)));
     }
 }
 
@@ -75,14 +91,14 @@ pub fn files_button(
     on_files: Callback<Vec<Source>>,
 ) -> AnyView {
     view! {
-        <label class="button file" on:drop=move |event| dropped_files(&event, |files| on_files.run(files))>
+        <label class="button file" on:drop=move |event| dropped_files(&event, move |files| on_files.run(files))>
             {label}
             <input
                 type="file"
                 multiple=takes_many
                 aria-label=named
                 on:change:target=move |event| {
-                    take(event.target().files(), |files| on_files.run(files));
+                    take(listed(event.target().files()), |files| on_files.run(files));
                     // So that the same file, mended, can be opened again.
                     event.target().set_value("");
                 }

@@ -9,6 +9,7 @@ mod example_buttons;
 pub mod export;
 mod figure;
 mod file_input;
+mod folders;
 mod gene_sets;
 mod guesses;
 pub mod lessons;

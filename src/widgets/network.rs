@@ -105,6 +105,7 @@ pub fn NetworkView(
             }
             Gesture::Pan(by) => map.camera.pan(view, by),
             Gesture::Zoom { about, factor } => map.camera.zoom_by(view, about, factor),
+            Gesture::DragEnd => {}
             Gesture::Reset => map.camera = Camera::fitting(&map.positions),
         }
     };

@@ -20,6 +20,9 @@ pub fn UsualSteps() -> impl IntoView {
             Step::Expressed(_) => {
                 "These look like raw counts. For figures, the usual steps keep the expressed genes and take log₂ counts per million, by TMM."
             }
+            Step::LogNormalise => {
+                "These look like counts of single cells. The usual step scales each cell to 10,000 counts, and takes log₂."
+            }
             Step::Cpm => {
                 "These look like raw counts. The usual steps are counts per million, dropping barely detected genes, and log₂."
             }

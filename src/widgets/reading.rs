@@ -40,7 +40,7 @@ pub fn ReadingLine() -> impl IntoView {
         let (data, table) = app.reading.done()?;
         let (genes, samples) = table.dataset.values.dim();
         let credit = examples::of(&data.source).map(|example| example.credit().to_owned());
-        let change = credit.is_none().then(|| view! {
+        let change = (credit.is_none() && table.reading.format.is_sheet()).then(|| view! {
             <button class="link" aria-expanded=move || is_changing.get().to_string() on:click=move |_| is_changing.update(|is| *is = !*is)>"change"</button>
         });
         let steps = (credit.is_none() && !data.steps.is_empty()).then(|| {

@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    io::{self, BufReader, Read},
+    io::{self, Read, Seek, SeekFrom},
     rc::Rc,
 };
 
@@ -69,13 +69,13 @@ impl Files for PageFiles {
                 .dyn_into()
                 .map_err(|reason| reason.as_string().unwrap_or_default())?;
             let size = blob.size() as u64;
-            let reader = BufReader::with_capacity(
-                slice_bytes(size),
-                Slices {
-                    blob,
-                    position: 0.0,
-                },
-            );
+            let reader = Slices {
+                blob,
+                size,
+                position: 0,
+                held: Vec::new(),
+                start: 0,
+            };
             Ok(Opened {
                 bytes: Box::new(reader),
                 size,
@@ -84,29 +84,62 @@ impl Files for PageFiles {
     }
 }
 
+/// An HDF5 file is read here and there, in pieces far smaller than a slice.
+const AFTER_A_JUMP: usize = 256 << 10;
+
+/// A blob, with the slice of it that was last fetched.
 struct Slices {
     blob: Blob,
-    position: f64,
+    size: u64,
+    position: u64,
+    held: Vec<u8>,
+    /// Where that slice starts.
+    start: u64,
+}
+
+impl Slices {
+    fn fetch(&mut self, wanted: usize) -> Result<(), JsValue> {
+        let is_next = self.position == self.start + self.held.len() as u64;
+        let length = if is_next {
+            slice_bytes(self.size)
+        } else {
+            wanted.clamp(AFTER_A_JUMP, 8 << 20)
+        };
+        let start = self.position as f64;
+        let slice = self
+            .blob
+            .slice_with_f64_and_f64(start, start + length as f64)?;
+        let bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
+        self.held.resize(bytes.length() as usize, 0);
+        bytes.copy_to(&mut self.held);
+        self.start = self.position;
+        Ok(())
+    }
 }
 
 impl Read for Slices {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let slice = self
-            .blob
-            .slice_with_f64_and_f64(self.position, self.position + into.len() as f64);
-        let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
-        let bytes = Uint8Array::new(
-            &buffer
-                .map_err(|_| {
-                    io::Error::other(
-                        "the browser no longer has it; open it again, or zip it if it is a folder",
-                    )
-                })?
-                .into(),
-        );
-        let length = bytes.length() as usize;
-        bytes.copy_to(&mut into[..length]);
-        self.position += length as f64;
+        if self.position >= self.size {
+            return Ok(0);
+        }
+        if !(self.start..self.start + self.held.len() as u64).contains(&self.position) {
+            let gone = "the browser no longer has it; open it again";
+            self.fetch(into.len()).map_err(|_| io::Error::other(gone))?;
+        }
+        let length = (&self.held[(self.position - self.start) as usize..]).read(into)?;
+        self.position += length as u64;
         Ok(length)
+    }
+}
+
+impl Seek for Slices {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+            SeekFrom::End(offset) => self.size.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
     }
 }

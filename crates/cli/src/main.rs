@@ -131,7 +131,7 @@ fn asks_for_steps(error: &clap::Error) -> bool {
 
 fn main() -> ExitCode {
     let parsed = Arguments::command()
-        .try_get_matches()
+        .try_get_matches_from(disk::with_folders_opened(std::env::args_os()))
         .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
     let (arguments, matches) = match parsed {
         Ok(parsed) => parsed,

@@ -121,6 +121,10 @@ analyses! {
     Som(cluster::Som),
     /// Cluster genes or samples by affinity propagation
     Affinity(cluster::Affinity),
+    /// Cluster genes or samples as the communities of their graph of neighbours
+    Leiden(cluster::Leiden),
+    /// Print the genes that best mark each of the samples' Leiden clusters, or each group of an annotation
+    GroupMarkers(cluster::GroupMarkers),
     /// Print the k-means sum of squares and mean silhouette for each K up to --clusters
     Elbow(cluster::Elbow),
     /// Print the gap statistic for each K up to --clusters
@@ -139,6 +143,10 @@ analyses! {
     Agreement(cluster::Compare),
     /// Project genes or samples onto their principal components
     Pca(cluster::Pca),
+    /// Map many genes or samples onto a plane, with neighbours kept together
+    Umap(cluster::Umap),
+    /// Print the genes that are most like one gene
+    Nearest(cluster::NearestGenes),
     /// Print every correlation or distance between genes or between samples
     Similarity(cluster::Similarity),
     /// Print the distance between two genes under each metric

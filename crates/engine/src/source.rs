@@ -1,5 +1,9 @@
-use std::{io::Read, pin::Pin};
+use std::{
+    io::{Read, Seek, SeekFrom},
+    pin::Pin,
+};
 
+use heatweave_formats::Seekable;
 use heatweave_science::Pool;
 use serde::{Deserialize, Serialize};
 
@@ -69,7 +73,7 @@ impl From<&str> for Source {
 }
 
 pub struct Opened {
-    pub bytes: Box<dyn Read>,
+    pub bytes: Box<dyn Seekable>,
     /// 0 if unknown.
     pub size: u64,
 }
@@ -105,6 +109,13 @@ impl Read for Reporting {
         self.pool
             .report(self.position as f64 / self.file.size as f64);
         Ok(length)
+    }
+}
+
+impl Seek for Reporting {
+    fn seek(&mut self, to: SeekFrom) -> std::io::Result<u64> {
+        self.position = self.file.bytes.seek(to)?;
+        Ok(self.position)
     }
 }
 

@@ -142,12 +142,13 @@ impl Context<'_> {
         source: &Source,
         reader: impl FnOnce(Opened) -> std::result::Result<T, heatweave_formats::Error>,
     ) -> Result<T> {
-        let file = source.name.clone();
-        match self.engine.files.open(source).await {
-            Ok(opened) => reader(opened.reporting_to(&self.pool))
-                .map_err(|problem| Error::unreadable(source, problem)),
-            Err(cause) => Err(Error::Unavailable { file, cause }),
-        }
+        let opened = self.open(source).await?.reporting_to(&self.pool);
+        reader(opened).map_err(|problem| Error::unreadable(source, problem))
+    }
+
+    pub(crate) async fn open(&self, source: &Source) -> Result<Opened> {
+        let (file, opened) = (source.name.clone(), self.engine.files.open(source).await);
+        opened.map_err(|cause| Error::Unavailable { file, cause })
     }
 
     /// Reads a table of text, and passes its notices on.

@@ -125,11 +125,14 @@ impl Colour {
         Self::LEVELS[index % Self::LEVELS.len()]
     }
 
-    /// A group's colour: the dataset's or the user's for it, or else the nth of the series.
+    /// A group's colour: the dataset's or the user's for it, or else the nth of the series, and after those a level's.
     pub fn of_group(annotation: &str, level: &str, index: usize) -> Self {
         Self {
             meaning: Meaning::Group(GroupId::new(annotation, level)),
-            ..Self::series(index)
+            ..Self::SERIES
+                .get(index)
+                .copied()
+                .unwrap_or(Self::level(index))
         }
     }
 

@@ -41,6 +41,21 @@ impl AsRef<[u8]> for Held {
     }
 }
 
+/// False for the hidden files, reads and reports that lie in a folder beside its tables.
+pub fn could_hold_data(name: &str) -> bool {
+    let ending = name
+        .trim_end_matches(".gz")
+        .rsplit('.')
+        .next()
+        .unwrap_or_default();
+    !name.starts_with('.')
+        && name != "molecule_info.h5"
+        && !crate::listed(
+            &ending.to_lowercase(),
+            "bam bai cram fastq fq cloupe html pdf png jpg tif tiff json",
+        )
+}
+
 /// Each file in an archive, or else the one file that this is.
 pub fn members<'a>(
     mut input: Box<dyn Read + 'a>,

@@ -1,7 +1,7 @@
 use heatweave_science::{Matrix, bulk};
 use serde::{Deserialize, Serialize};
 
-use crate::Track;
+use crate::{Track, TrackKind, plain_heading};
 
 /// An expression table: one row a gene, one column a sample, NaN where a value is missing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,6 +12,31 @@ pub struct Dataset {
     pub genes: Axis,
     pub samples: Axis,
     pub scale: Scale,
+}
+
+impl Dataset {
+    /// Many columns, in most of which most genes are not detected.
+    pub fn looks_like_cells(&self) -> bool {
+        let sampled = self
+            .values
+            .slice(ndarray::s![..;self.values.nrows() / 200 + 1, ..]);
+        self.values.ncols() >= 200
+            && 10 * sampled.iter().filter(|&&value| value <= 0.0).count() >= 6 * sampled.len()
+    }
+}
+
+pub(crate) fn names_embedding(name: &str) -> bool {
+    let name = plain_heading(name);
+    name == "pc"
+        || ["umap", "tsne", "pca", "embed", "spatial", "phate"]
+            .iter()
+            .any(|kind| name.contains(kind))
+}
+
+/// A map that came with the data, as two annotations such as UMAP_1 and UMAP_2.
+pub struct Embedding<'a> {
+    pub name: &'a str,
+    pub axes: [&'a Track; 2],
 }
 
 heatweave_settings::choice! {
@@ -39,6 +64,32 @@ impl Axis {
         let named =
             |same: fn(&str, &str) -> bool| self.tracks.iter().find(|track| same(&track.name, name));
         named(str::eq).or_else(|| named(str::eq_ignore_ascii_case))
+    }
+
+    pub fn embeddings(&self) -> Vec<Embedding<'_>> {
+        let numbers = || {
+            self.tracks
+                .iter()
+                .filter(|track| track.kind == TrackKind::Number)
+        };
+        let found = numbers().filter_map(|first| {
+            let (stem, ending) = [("1", "2"), ("x", "y"), ("X", "Y")]
+                .into_iter()
+                .find_map(|(own, other)| Some((first.name.strip_suffix(own)?, other)))?;
+            let second = numbers().find(|track| track.name.strip_prefix(stem) == Some(ending))?;
+            names_embedding(stem).then(|| Embedding {
+                name: stem.trim_end_matches([' ', '_', '.', '-']),
+                axes: [first, second],
+            })
+        });
+        found.collect()
+    }
+
+    pub fn is_coordinate(&self, track: &Track) -> bool {
+        self.embeddings()
+            .iter()
+            .flat_map(|map| map.axes)
+            .any(|axis| axis.name == track.name)
     }
 
     /// The entries at these positions, in this order.

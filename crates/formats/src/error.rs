@@ -25,6 +25,11 @@ pub enum Error {
         with_point: f64,
         with_comma: f64,
     },
+    /// For [`open_store`](crate::open_store), and no reader of text.
+    #[error(
+        "This is an HDF5 or Matrix Market file, which opens only as a dataset. Here, give a table as text or as .xlsx."
+    )]
+    Stored,
     /// Two readings are plausible, and only the user can say which is meant.
     #[error("{0}")]
     Question(Box<crate::Guess>),

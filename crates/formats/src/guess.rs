@@ -23,6 +23,12 @@ choice! {
         Block("values", "Values", "Which columns hold the measurements."),
         Scale("scale", "Scale as read", "What kind of number the file holds, before any step."),
         Zeros("zeros", "Zeros", "Whether 0 is a measurement or means “not detected”."),
+        Layer("layer", "Layer", "Which of the file's matrices is read."),
+        Cells("cells", "Cells", "Whether single cells are kept or summed."),
+        SumBy("sum-by", "Summed by", "The annotations that the cells of one sum share."),
+        MinGenes("min-genes", "Fewest genes in a cell", "Cells in which fewer genes are detected are left out."),
+        MaxMito("max-mito", "Most mitochondrial counts (%)", "Dying cells have many, and are left out above this."),
+        VariableGenes("variable-genes", "Genes kept", "How many of the most variable genes are kept."),
         Key("key", "Joined by", "The column of a joined table that holds the names."),
         Organism("organism", "Species", "Whose genes these are, which decides their symbols and their orthologs."),
 

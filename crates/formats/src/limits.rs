@@ -17,3 +17,11 @@ pub const HELD_BYTES: u64 = 500_000_000;
 pub const PACKING_RATIO: u64 = 200;
 /// Up to this unpacked size any ratio is harmless.
 pub const ANY_RATIO_BYTES: u64 = 50_000_000;
+/// Columns of an HDF5 or Matrix Market file. Every barcode of an unfiltered 10x run fits.
+pub const STORED_CELLS: u64 = 7_000_000;
+/// Values in an HDF5 file; in a sparse one, those that are not 0.
+pub const STORED_VALUES: u64 = 2_000_000_000;
+/// Lines of a Matrix Market file, which then stays within [`UNPACKED_BYTES`].
+pub const MARKET_VALUES: u64 = 250_000_000;
+/// Values in the full table that is made of a sparse file.
+pub const SPARSE_AS_DENSE: usize = 50_000_000;

@@ -63,6 +63,21 @@ pub enum Format {
     GeoDataSet,
     Cluster3,
     FeatureCounts,
+    Gctx,
+    AnnData,
+    Loom,
+    CellRanger,
+    MatrixMarket,
+}
+
+impl Format {
+    /// Whether it is read as rows and columns of text, which [`ReadOptions`] can correct.
+    pub fn is_sheet(self) -> bool {
+        !matches!(
+            self,
+            Self::Gctx | Self::AnnData | Self::Loom | Self::CellRanger | Self::MatrixMarket
+        )
+    }
 }
 
 /// How a matrix was read. It displays as, say, "semicolon-separated with decimal commas".
@@ -79,6 +94,9 @@ pub struct Reading {
     pub tool: Option<String>,
     /// How many files of one sample each make the matrix; 0 if it came whole.
     pub files: usize,
+    /// Sentences on how single cells were summed or filtered; empty if they were not.
+    pub made: String,
+    pub are_cells: bool,
 }
 
 impl fmt::Display for Reading {
@@ -100,6 +118,11 @@ impl fmt::Display for Reading {
             (Format::GeoDataSet, _) => out.write_str("a GEO DataSet"),
             (Format::Cluster3, _) => out.write_str("PCL or CDT"),
             (Format::FeatureCounts, _) => out.write_str("featureCounts output"),
+            (Format::Gctx, _) => out.write_str("GCTX"),
+            (Format::AnnData, _) => out.write_str("h5ad"),
+            (Format::Loom, _) => out.write_str("loom"),
+            (Format::CellRanger, _) => out.write_str("10x HDF5"),
+            (Format::MatrixMarket, _) => out.write_str("Matrix Market"),
         }?;
         if self.options.decimal == Decimal::Comma {
             out.write_str(" with decimal commas")?;

@@ -22,11 +22,11 @@ const BUFFER_BYTES: usize = 1 << 16;
 const OPENING_BYTES: u64 = 1 << 20;
 
 pub(crate) const ZIP: &[u8] = b"PK\x03\x04";
+pub(crate) const HDF5: &[u8] = b"\x89HDF";
 const OLD_EXCEL: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// Files that people mistake for tables: how each starts, and what it is.
-const NOT_TEXT: [(&[u8], &str); 7] = [
-    (b"\x89HDF", "an HDF5 file, such as GCTX, loom or h5ad"),
+const NOT_TEXT: [(&[u8], &str); 6] = [
     (b"X\n\0\0", "saved R data"),
     (b"RDX3\n", "saved R data"),
     (b"%PDF", "a PDF document"),
@@ -141,6 +141,9 @@ fn open_stored<'a>(input: Stream<'a>, taken: &Taken) -> Result<Content<'a>> {
         return Ok(Content::Workbook(Held(
             hold(Cursor::new(start).chain(unpacked))?.into(),
         )));
+    }
+    if start.starts_with(HDF5) {
+        return Err(Error::Stored);
     }
     if let Some((_, kind)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(not_text(kind));

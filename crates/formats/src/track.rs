@@ -17,7 +17,7 @@ use crate::{
 /// Whole numbers with more different values than this are measurements, not codes.
 const MOST_CODES: usize = 10;
 /// Words with more different values than this are names or remarks.
-const MOST_LEVELS: usize = 200;
+pub(crate) const MOST_LEVELS: usize = 200;
 
 choice! {
     pub enum TrackKind {

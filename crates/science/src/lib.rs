@@ -11,6 +11,7 @@ pub mod coexpression;
 mod declare;
 pub mod differential;
 pub mod distance;
+pub mod embedding;
 pub mod enrichment;
 mod error;
 pub mod gene_sets;

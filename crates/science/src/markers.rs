@@ -1,6 +1,6 @@
-//! Genes that differ between two groups of samples, by Welch's t-test.
+//! Genes that differ between two groups of samples, by Welch's t-test, or that mark one of many groups.
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -85,4 +85,60 @@ pub(crate) fn welch([a, b]: [Moments; 2]) -> Contrast {
         p,
         q: f64::NAN,
     }
+}
+
+/// One gene in one group, against all other samples that have a group.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InGroup {
+    /// In the group and in the rest, as is the next.
+    pub means: [f64; 2],
+    /// The shares of values above 0.
+    pub detected: [f64; 2],
+    /// Cohen's d, on the mean of the two variances. NaN where there is no spread or no value.
+    pub effect: f64,
+}
+
+pub fn in_each_group(
+    values: ArrayView1<f32>,
+    labels: &[Option<u32>],
+    groups: usize,
+) -> Vec<InGroup> {
+    // Sums are taken about one of the values, so that a high level does not drown the spread.
+    let origin = values
+        .iter()
+        .find(|value| !value.is_nan())
+        .map_or(0.0, |&value| f64::from(value));
+    let mut sums = vec![[0.0; 4]; groups];
+    for (&value, label) in values
+        .iter()
+        .zip(labels)
+        .filter(|(value, _)| !value.is_nan())
+    {
+        let offset = f64::from(value) - origin;
+        if let Some(label) = label {
+            let terms = [1.0, offset, offset * offset, f64::from(value > 0.0)];
+            sums[*label as usize]
+                .iter_mut()
+                .zip(terms)
+                .for_each(|(sum, term)| *sum += term);
+        }
+    }
+    let all: [f64; 4] = std::array::from_fn(|at| sums.iter().map(|sums| sums[at]).sum());
+    let contrast = |own: &[f64; 4]| {
+        let both = [*own, std::array::from_fn(|at| all[at] - own[at])];
+        let means = both.map(|[count, sum, ..]| sum / count);
+        let variances = both
+            .map(|[count, sum, squares, _]| (squares - sum * sum / count) / (count - 1.0).max(1.0));
+        let spread = variances[0].midpoint(variances[1]).sqrt();
+        InGroup {
+            means: means.map(|mean| mean + origin),
+            detected: both.map(|[count, .., above]| above / count),
+            effect: if spread > 0.0 {
+                (means[0] - means[1]) / spread
+            } else {
+                f64::NAN
+            },
+        }
+    };
+    sums.iter().map(contrast).collect()
 }

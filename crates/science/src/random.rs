@@ -22,3 +22,15 @@ pub fn normal(random: &mut Random) -> f64 {
 pub fn normal_quantile(share: f64) -> f64 {
     -std::f64::consts::SQRT_2 * statrs::function::erf::erfc_inv(2.0 * share)
 }
+
+/// The numbers below `count`, in a random order.
+pub fn shuffled(count: usize, random: &mut Random) -> Vec<u32> {
+    let mut order = Vec::from_iter(0..count as u32);
+    for last in 1..count {
+        order.swap(
+            last,
+            rand::RngExt::random_range(random, 0..=last as u32) as usize,
+        );
+    }
+    order
+}

@@ -4,6 +4,7 @@ use std::ops::Bound::{Excluded, Included};
 
 use heatweave_science::{
     coexpression::ModuleSettings,
+    embedding::{CommunitySettings, NeighbourSettings, UmapSettings},
     inference::{
         InferenceSettings, information::MOST_BINS, mindy::MindySettings,
         simulation::SimulationSettings,
@@ -12,6 +13,7 @@ use heatweave_science::{
         active::{ActiveSettings, LARGEST_MODULE},
         bayes::BayesSettings,
         function::FunctionSettings,
+        leiden::LeidenSettings,
         mcl::MclSettings,
         steiner::SteinerSettings,
     },
@@ -40,6 +42,17 @@ const fn share(label: &'static str, help: &'static str) -> Parameter {
 }
 
 pub const SEED: Parameter = new("Seed", "The same seed always gives the same result");
+const RESOLUTION: Parameter = new(
+    "Resolution",
+    "Higher gives more and smaller clusters. No value is the true one",
+)
+.within(0.001, 100.0)
+.shown(LogSlider(0.05, 5.0));
+const RESTARTS: Parameter = new(
+    "Restarts",
+    "A random start can end in a poor local optimum, so the best of this many is kept",
+)
+.within(1.0, 1000.0);
 pub const GAP_REFERENCES: Parameter = new(
     "Reference sets for the gap",
     "How many sets of uniform noise to compare with",
@@ -67,13 +80,34 @@ parameters! {
     }
     KMeansSettings {
         clusters: new("Clusters, K", "The number of clusters, K").shown(LogSlider(1.0, 200.0)).terse(),
-        restarts: new("Restarts", "A random start can end in a poor local optimum, so the best of this many is kept").within(1.0, 1000.0),
+        restarts: RESTARTS,
         seed: SEED,
     }
     ConsensusSettings {
         most_clusters: new("Test up to", "Every number of clusters from 2 to this is tested").within(2.0, MOST_CLUSTERS as f64).terse(),
         resamples: new("Resamples", "How many subsamples of 80% to cluster").within(10.0, 1e4).terse(),
         references: new("References", "Tables without groups to compare with; 39 allow a p-value of 0.025, and 0 gives none").within(0.0, 1000.0).terse(),
+        seed: SEED,
+    }
+    NeighbourSettings {
+        components: new("Principal components", "Neighbours are sought in this many components, which leaves most noise out").within(2.0, 200.0),
+        neighbours: new("Neighbours", "The size of each neighbourhood. Fewer bring out small groups, and more the larger shape").within(3.0, 200.0),
+        scale_genes: new("Scale each gene", "Give every gene the same weight, as Seurat does: z-scores, capped at 10"),
+    }
+    CommunitySettings {
+        resolution: RESOLUTION,
+        restarts: RESTARTS,
+        seed: SEED,
+        ..graph
+    }
+    LeidenSettings {
+        resolution: RESOLUTION,
+        restarts: RESTARTS,
+        seed: SEED,
+    }
+    UmapSettings {
+        min_distance: share("Minimum distance", "How tightly the map packs its points. It changes the look, and no cluster"),
+        epochs: new("Epochs", "Rounds of settling [default: 500, or 200 for over 10,000 points]").within(10.0, 10_000.0),
         seed: SEED,
     }
     MapSettings {

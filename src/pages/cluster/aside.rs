@@ -72,6 +72,9 @@ pub fn details(state: State, tab: Setting<ClusterView>) -> AnyView {
         ClusterView::HeatMap => {
             "Click a branch of either tree, a cluster's coloured band or a name; Shift adds. Drag along the names for a stretch, or paste a list into the search box."
         }
+        ClusterView::Umap => {
+            "Click a point for its group, or drag around some; Shift adds. They can then be kept as a track."
+        }
         _ => "Select genes in the heat map or the profiles.",
     });
     let find_markers = move |_| {
@@ -98,6 +101,9 @@ pub fn details(state: State, tab: Setting<ClusterView>) -> AnyView {
         <Show when=has_elbow>{later!(|state: State| elbow_panel(state))}</Show>
         <Show when=move || has_samples.get()>{later!(|state: State| selected::samples(state))}</Show>
         <SelectionPanel hint>{selected::cluster_picker(state)}</SelectionPanel>
+        <Show when=move || state.selected_rows.read().len() == 1>
+            <div class="section"><More title="Nearest genes">{later!(|state: State| super::nearest::genes(state))}</More></div>
+        </Show>
         <Show when=move || has_rows.get()>{later!(|| selection_details())}</Show>
         <Show when=move || tab.get() == ClusterView::HeatMap>
             <div class="section"><button on:click=find_markers>"Markers of the sample clusters"</button></div>

@@ -3,6 +3,8 @@
 mod aside;
 mod heat_map;
 mod navigation;
+mod nearest;
+mod order;
 mod other_items;
 mod overviews;
 mod search;
@@ -10,6 +12,7 @@ mod selected;
 mod settings;
 mod state;
 mod subtypes;
+mod umap;
 mod validation;
 
 use heatweave_engine::{Error, data::Step};
@@ -27,7 +30,7 @@ use crate::{
 const TABS: [(&str, &[ClusterView]); 3] = {
     use ClusterView::*;
     [
-        ("Look", &[HeatMap, Profiles, Similarity, Pca]),
+        ("Look", &[HeatMap, Profiles, Similarity, Pca, Umap]),
         ("Check the clusters", &[Pair, Choosing, Quality, Compare]),
         ("Go further", &[Subtypes, Classify, Other]),
     ]
@@ -53,12 +56,18 @@ pub fn page() -> AnyView {
         Some(shown.get()).filter(|tab| {
             matches!(
                 tab,
-                ClusterView::Other | ClusterView::Subtypes | ClusterView::Classify
+                ClusterView::Other
+                    | ClusterView::Umap
+                    | ClusterView::Subtypes
+                    | ClusterView::Classify
             )
         })
     });
     let settings = move || match own_settings.get() {
         Some(ClusterView::Other) => later!(|state: State| other_items::settings(state)),
+        Some(ClusterView::Umap) => {
+            later!(|state: State| view! { <DatasetPanel /> {umap::settings(state)} })
+        }
         Some(tab) => later!(
             |state: State, tab: ClusterView| view! { <DatasetPanel /> {subtypes::settings(state, tab)} }
         ),
@@ -93,6 +102,7 @@ fn results(view: ClusterView) -> fn(State) -> AnyView {
         ClusterView::Similarity => heat_map::similarity,
         ClusterView::Profiles => overviews::profiles,
         ClusterView::Pca => overviews::pca,
+        ClusterView::Umap => umap::results,
         ClusterView::Pair => overviews::pair,
         ClusterView::Choosing => validation::choosing,
         ClusterView::Quality => validation::quality,

@@ -111,6 +111,7 @@ impl Viewport {
                     self.change(side, |window| window.zoomed(factor.into(), share, items));
                 }
             }
+            (Gesture::DragEnd, _) => {}
             (Gesture::Reset, _) => self.reset(),
         }
     }

@@ -2,10 +2,7 @@ use heatweave_engine::{
     cluster::GroupBy,
     data::{Loaded, Side},
 };
-use heatweave_figures::{
-    cluster::AxisOrder,
-    heat_map::{AnnotationBar, ColourScale},
-};
+use heatweave_figures::heat_map::ColourScale;
 use heatweave_formats::Track;
 use heatweave_science::{
     partition::{KMeansSettings, estimated_fuzzifier},
@@ -17,10 +14,7 @@ use heatweave_views::cluster::{ClusterPage, ClusterView};
 use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::{
-    overviews::colour_tracks,
-    state::{SIDES, State},
-};
+use super::state::State;
 use crate::{
     loading::later,
     state::{Setting, app, field},
@@ -136,6 +130,7 @@ fn of_method(state: State, method: ClusterMethod) -> AnyView {
             {control!(page, affinity.damping)}
         }
         .into_any(),
+        ClusterMethod::Leiden => leiden(state),
         _ => ().into_any(),
     };
     let (side, clusters) = (state.side, field!(page, k_means.clusters));
@@ -147,6 +142,24 @@ fn of_method(state: State, method: ClusterMethod) -> AnyView {
         <Choose label="Apply it to" value=side />
         {method.takes_k().then_some(k_slider)}
         {further}
+    }
+    .into_any()
+}
+
+pub fn leiden(
+    State {
+        clustering: page, ..
+    }: State,
+) -> AnyView {
+    view! {
+        {control!(page, leiden.resolution)}
+        {control!(page, leiden.graph.neighbours)}
+        {control!(page, leiden.graph.components)}
+        <Toggle label="Scale each gene" value=field!(page, leiden.graph.scale_genes) about="Gives every gene the same weight, as Seurat does." />
+        <More title="Random starts">
+            {control!(page, leiden.restarts)}
+            {control!(page, leiden.seed)}
+        </More>
     }
     .into_any()
 }
@@ -178,7 +191,7 @@ fn fuzzifier(state: State) -> AnyView {
 fn display(state: State) -> AnyView {
     view! {
         <Section title="Display">
-            <More title="Order and tracks">{later!(|state: State| order_and_tracks(state))}</More>
+            <More title="Order and tracks">{later!(|state: State| super::order::and_tracks(state))}</More>
             <More title="Colours and scaling">{later!(|state: State| colours(state))}</More>
         </Section>
     }
@@ -220,87 +233,6 @@ fn colours(state: State) -> impl IntoView {
             </div>
         </Show>
     }
-}
-
-fn order_and_tracks(state: State) -> impl IntoView {
-    let (app, page) = (state.app, field!(state.page, display));
-    let tracks = field!(page, tracks);
-    let shown = Memo::new(move |_| {
-        let names = |table: &Loaded, side| {
-            AnnotationBar::chosen(table.axis(side), &tracks.get())
-                .into_iter()
-                .map(|bar| bar.name)
-                .collect_vec()
-        };
-        SIDES.map(|side| {
-            app.table()
-                .map(|table| names(&table, side))
-                .unwrap_or_default()
-        })
-    });
-    let toggle = move |(side, name): (Side, String)| {
-        let (label, key) = (name.clone(), name.clone());
-        let set = move |is_shown| tracks.update(|tracks| tracks.extend([(key.clone(), is_shown)]));
-        view! { <Toggle label=format!("Show {label}") value=Setting::new(move || shown.read()[side.pick(0, 1)].contains(&name), set) /> }
-    };
-    let toggles = move || {
-        let table = app.table()?;
-        let of_side = |side| {
-            colour_tracks(&table, side)
-                .into_iter()
-                .map(move |track| (side, track.name.clone()))
-        };
-        Some(
-            SIDES
-                .into_iter()
-                .rev()
-                .flat_map(of_side)
-                .map(toggle)
-                .collect_view(),
-        )
-    };
-    view! {
-        {order(state, "Order of genes", Side::Genes, field!(page, gene_order))}
-        {order(state, "Order of samples", Side::Samples, field!(page, sample_order))}
-        {toggles}
-    }
-}
-
-fn order(state: State, label: &'static str, side: Side, order: Setting<AxisOrder>) -> AnyView {
-    let id = |order: &AxisOrder| match order {
-        AxisOrder::Clustered => "clustered".to_owned(),
-        AxisOrder::File => "file".to_owned(),
-        AxisOrder::Track(name) => format!("by {name}"),
-    };
-    let of_id = |order: &mut AxisOrder, id: String| {
-        *order = match id.strip_prefix("by ") {
-            Some(name) => AxisOrder::Track(name.to_owned()),
-            None if id == "file" => AxisOrder::File,
-            None => AxisOrder::Clustered,
-        }
-    };
-    let options = Signal::derive(move || {
-        let table = state.app.table();
-        let tracks = table
-            .iter()
-            .flat_map(|table| &table.axis(side).tracks)
-            .map(|track| &track.name);
-        // A track of an earlier dataset stays listed while it is chosen, so that it can be left.
-        let chosen = order.get();
-        let earlier = if let AxisOrder::Track(name) = &chosen {
-            Some(name)
-        } else {
-            None
-        };
-        let sorted = tracks
-            .chain(earlier)
-            .unique()
-            .map(|name| (format!("by {name}"), format!("Sorted by {name}")));
-        let fixed = [("clustered", "Clustered"), ("file", "As in the file")]
-            .map(|(id, text)| (id.to_owned(), text.to_owned()));
-        fixed.into_iter().chain(sorted).collect_vec()
-    });
-    view! { <Pick label value=order.map(id, of_id) options /> }.into_any()
 }
 
 /// A list of the clusters, under the second of the `labels`, and of the tracks that `offered` gives.

@@ -1,13 +1,13 @@
 //! The list of preparation steps.
 
-use heatweave_engine::data::Step;
+use heatweave_engine::data::{Side, Step};
 use heatweave_formats::TrackKind;
 use itertools::Itertools;
 use leptos::prelude::*;
 
 use crate::{
     state::{Setting, app},
-    widgets::{Menu, Number, Pick, Section, named, once},
+    widgets::{Menu, Number, Pick, Section, Text, named, once},
 };
 
 #[component]
@@ -65,6 +65,7 @@ fn Item(steps: Setting<Vec<Step>>, at: usize, step: Step) -> impl IntoView {
         );
         view! { <Number label=amount.label value range=amount.range /> }
     });
+    let is_filter = matches!(step, Step::KeepWhere(_));
     let tracks = step
         .clone()
         .tracks()
@@ -91,12 +92,23 @@ fn Item(steps: Setting<Vec<Step>>, at: usize, step: Step) -> impl IntoView {
             let value = Setting::new(name, move |name| {
                 steps.update(|steps| *steps[at].tracks().swap_remove(which).1 = name)
             });
+            if is_filter && which == 1 {
+                return view! { <Text label value /> }.into_any();
+            }
             let options = Signal::derive(move || {
                 let table = app.table();
                 let tracks = table
                     .iter()
-                    .flat_map(|table| &table.dataset.samples.tracks)
-                    .filter(|track| track.kind != TrackKind::Text);
+                    .flat_map(|table| {
+                        &table
+                            .axis(if is_filter {
+                                Side::Genes
+                            } else {
+                                Side::Samples
+                            })
+                            .tracks
+                    })
+                    .filter(|track| is_filter || track.kind != TrackKind::Text);
                 named(
                     Some("None"),
                     tracks
@@ -105,7 +117,7 @@ fn Item(steps: Setting<Vec<Step>>, at: usize, step: Step) -> impl IntoView {
                         .unique(),
                 )
             });
-            view! { <Pick label value options /> }
+            view! { <Pick label value options /> }.into_any()
         })
         .collect_view();
     let effect = move || {

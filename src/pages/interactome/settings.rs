@@ -80,6 +80,14 @@ fn modules(page: PageSetting) -> AnyView {
     let (method, count) = (field!(page, modules.method), field!(page, modules.clusters));
     let size = move || match method.get() {
         ModuleMethod::Mcl => control!(page, modules.mcl.inflation),
+        ModuleMethod::Leiden => view! {
+            {control!(page, modules.leiden.resolution)}
+            <More>
+                {control!(page, modules.leiden.restarts)}
+                {control!(page, modules.leiden.seed)}
+            </More>
+        }
+        .into_any(),
         ModuleMethod::Betweenness => count.control(Modules::CLUSTERS),
     };
     view! {

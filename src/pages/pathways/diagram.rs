@@ -59,6 +59,7 @@ pub fn DiagramView(
         }
         Gesture::Pan(by) => viewpoint.write().pan(by),
         Gesture::Zoom { about, factor } => viewpoint.write().zoom_by(frame, about, factor),
+        Gesture::DragEnd => {}
         Gesture::Reset => viewpoint.set(Viewpoint::FITTED),
         Gesture::Click { .. } => {}
     };

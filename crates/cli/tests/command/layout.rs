@@ -288,7 +288,7 @@ fn data_and_cluster() {
     assert_well_laid_out(
         Page::Cluster,
         tabs,
-        "ambiguity choosing-k consensus cross-table elbow gap gene-counts heat-map pca predictions profile profiles shuffled silhouettes similarity stability two-genes",
+        "ambiguity choosing-k consensus cross-table dot-plot elbow gap gene-counts heat-map pca predictions profile profiles shuffled silhouettes similarity stability two-genes umap",
     );
 }
 

@@ -1,5 +1,6 @@
 //! The command as a script uses it, which also tests the engine. A module a subject.
 
+mod cells;
 mod clinical;
 mod clinical_lookalikes;
 mod cluster;

@@ -145,6 +145,12 @@ fn the_cluster_page() {
                 "pca @matrix --of samples",
             ),
             (
+                json!({"view": "umap"}),
+                "umap",
+                "umap",
+                "umap @matrix --of samples",
+            ),
+            (
                 json!({"view": "pair", "pair": ["G1", "G2"]}),
                 "two-genes",
                 "distances",

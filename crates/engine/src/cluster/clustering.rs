@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use heatweave_science::{
     distance::Metric,
+    embedding::CommunitySettings,
     hierarchy::{Linkage, seconds_to_agglomerate},
     partition::{
         AffinitySettings, KMeansSettings, MapSettings, Propagation, affinity_propagation,
@@ -9,12 +10,13 @@ use heatweave_science::{
     },
     text::{counted, significant},
 };
-use heatweave_settings::{Choice, Parameters};
+use heatweave_settings::{Choice, Options, Parameters};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fit, FuzzySettings, Grouping, Hierarchical, Items,
+    Fit, FuzzySettings, Grouping, Hierarchical, Items, Leiden,
     items::{Rows, metric_with_means},
+    leiden, neighbours,
 };
 use crate::{Context, Method, Result, Stage, Table};
 
@@ -30,6 +32,7 @@ pub enum Algorithm {
     Medoids(KMeansSettings),
     Map(MapSettings),
     Affinity(AffinitySettings),
+    Leiden(CommunitySettings),
 }
 
 /// Genes or samples clustered by any method. A tree is left uncut.
@@ -50,6 +53,13 @@ impl Stage for Clustering {
             Algorithm::Fuzzy(settings) => settings.check()?,
             Algorithm::Map(settings) => settings.check()?,
             Algorithm::Affinity(settings) => settings.check()?,
+            Algorithm::Leiden(settings) => {
+                let leiden = Leiden {
+                    items: self.items.for_neighbours(),
+                    settings: Options(settings.clone()),
+                };
+                return Ok(Grouping::clone(&*context.get(&leiden).await?));
+            }
         }
         if let Some(tree) = self.tree() {
             return Ok(Grouping::clone(&*context.get(&tree).await?));
@@ -105,6 +115,9 @@ impl Clustering {
     /// A rough time for one run on one core.
     pub(super) fn seconds(&self, rows: &Rows) -> f64 {
         match (self.tree(), self.work()) {
+            _ if let Algorithm::Leiden(settings) = &self.algorithm => {
+                neighbours::seconds(rows, &settings.graph)
+            }
             (Some(tree), _) => seconds_to_agglomerate(
                 rows.values.dim(),
                 self.metric,
@@ -119,6 +132,11 @@ impl Clustering {
     /// What [`partition`](Self::partition) takes.
     pub(super) async fn rows(&self, context: &Context<'_>) -> Result<Rows> {
         match self.work() {
+            _ if let Algorithm::Leiden(settings) = &self.algorithm => {
+                self.items
+                    .rows_for_neighbours(&settings.graph, context)
+                    .await
+            }
             Some(work) => self.items.points(self.metric, work, context).await,
             None => Ok(self.items.rows(self.metric, context).await?.by_name()),
         }
@@ -133,6 +151,11 @@ impl Clustering {
         let (metric, pool) = (self.metric, &context.pool);
         Ok(match &self.algorithm {
             Algorithm::Tree { .. } => unreachable!("a tree is cut, not partitioned"),
+            Algorithm::Leiden(settings) => {
+                let (graph, _) = neighbours::search(rows, &settings.graph, pool).await?;
+                let found = leiden::communities(&graph, settings, pool).await?;
+                (found.groups.labels, Fit::default(), String::new())
+            }
             Algorithm::KMeans(settings) => {
                 let found = k_means(&rows.values, settings, pool).await?;
                 let fit = Fit {
@@ -249,6 +272,7 @@ impl Clustering {
             Algorithm::KMeans(_) | Algorithm::Fuzzy(_) | Algorithm::Map(_) => {
                 metric_with_means(self.metric)
             }
+            Algorithm::Leiden(_) => self.items.side.pick(Metric::Pearson, Metric::Euclidean),
             _ => self.metric,
         }
     }
@@ -272,6 +296,7 @@ impl Clustering {
             Algorithm::Map(MapSettings { across, down }) => {
                 format!("a {across} × {down} self-organising map with {metric} distance")
             }
+            Algorithm::Leiden(settings) => format!("Leiden at resolution {}", settings.resolution),
             Algorithm::Affinity(_) => format!("affinity propagation with {metric} distance"),
         }
     }

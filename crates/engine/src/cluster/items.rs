@@ -28,6 +28,7 @@ pub(super) fn metric_with_means(metric: Metric) -> Metric {
     match metric {
         Metric::Manhattan => Metric::Euclidean,
         Metric::AbsolutePearson => Metric::Pearson,
+        Metric::Kendall => Metric::Spearman,
         other => other,
     }
 }

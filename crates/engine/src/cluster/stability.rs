@@ -26,6 +26,7 @@ heatweave_settings::choice! {
         Fuzzy("fuzzy", "Fuzzy k-means", ""),
         Medoids("kmedoids", "k-medoids", ""),
         Affinity("affinity", "Affinity propagation", "It finds its own number of clusters."),
+        Leiden("leiden", "Leiden", "It finds its own number of clusters."),
     }
 }
 
@@ -119,6 +120,7 @@ impl Stability {
                 fuzzifier: None,
             }),
             Judged::Medoids => Algorithm::Medoids(start),
+            Judged::Leiden => Algorithm::Leiden(Default::default()),
             Judged::Affinity => Algorithm::Affinity(Default::default()),
         });
         let usual = if self.method == Judged::Tree {

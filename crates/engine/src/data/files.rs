@@ -92,6 +92,13 @@ async fn gather(
 
 pub(super) async fn read(data: &Data, context: &Context<'_>) -> Result<Loaded> {
     let (mut gathering, mut entries) = gather(data, &data.meaning, context).await?;
+    if entries
+        .iter()
+        .any(|entry| entry.problem == Some(Problem::Stored))
+    {
+        drop(gathering);
+        return crate::stage::apart(super::stores::read(data, context)).await;
+    }
     let shared_block = gathering.block_for_all();
     if let Some(block) = shared_block.as_ref().and_then(Guess::chosen) {
         let meaning = MatrixOptions {
@@ -216,7 +223,12 @@ async fn join_others(
             }
         }
     }
-    match &left_out[..] {
+    report_left_out(&left_out, context);
+    Ok(())
+}
+
+pub(super) fn report_left_out(left_out: &[(String, Error)], context: &Context) {
+    match left_out {
         [] => {}
         [(_, error)] => context.notice(format!("Left out {error}")),
         several => context.notice(format!(
@@ -225,7 +237,6 @@ async fn join_others(
             some_names(several.iter().map(|(name, _)| name))
         )),
     }
-    Ok(())
 }
 
 /// The top of the file that holds the matrix, or of one sample's file.

@@ -61,6 +61,7 @@ impl Loaded {
         guesses: &[Guess],
     ) -> Self {
         let usual_steps = match dataset.scale {
+            Scale::Counts if dataset.looks_like_cells() => Step::USUAL_FOR_CELLS.to_vec(),
             Scale::Counts if dataset.genes.names.len() < GENES_TO_TELL_DEPTH => {
                 Step::USUAL_FOR_FEW_COUNTS.to_vec()
             }
@@ -101,6 +102,14 @@ impl Loaded {
             .map(|row| Moments::of(row.iter().copied()))
             .collect();
         self.with_symbols()
+    }
+
+    pub(super) fn steps_to_logarithms(&self) -> &[Step] {
+        match self.dataset.scale {
+            Scale::Amounts if self.scale_as_read == Scale::Counts => Step::USUAL_FOR_AMOUNTS,
+            Scale::Counts | Scale::Amounts => &self.usual_steps,
+            _ => &[],
+        }
     }
 
     pub(super) fn with_symbols(mut self) -> Self {
@@ -210,18 +219,25 @@ impl Loaded {
             .reduce(|best, row| if merit(row) > merit(best) { row } else { best })
     }
 
-    /// The row of a name or a symbol: the most variable, with a notice, if it has several.
-    pub(crate) fn gene(&self, name: &str, context: &Context) -> Result<usize> {
-        let (genes, shown) = (&self.dataset.genes, quoted(name));
-        let lookup = Lookup::new(genes);
-        let rows = lookup.rows(name);
+    /// The rows of a name or a symbol, and the most variable of them.
+    pub fn find_gene(&self, name: &str) -> Result<(usize, Vec<usize>)> {
+        let genes = &self.dataset.genes;
+        let rows = Lookup::new(genes).rows(name).to_vec();
         let row = self.most_variable(rows.iter().copied()).ok_or_else(|| {
             let examples = (0..genes.names.len().min(3)).map(|row| self.label(Side::Genes, row));
             Error::invalid(format!(
-                "The table has no gene {shown}. Its genes have names such as {}.",
+                "The table has no gene {}. Its genes have names such as {}.",
+                quoted(name),
                 some_names(examples)
             ))
         })?;
+        Ok((row, rows))
+    }
+
+    /// The row of a name or a symbol: the most variable, with a notice, if it has several.
+    pub(crate) fn gene(&self, name: &str, context: &Context) -> Result<usize> {
+        let ((row, rows), genes, shown) =
+            (self.find_gene(name)?, &self.dataset.genes, quoted(name));
         if rows.len() > 1 {
             context.notice(format!(
                 "{shown} has {} rows. The most variable, {}, is used.",

@@ -5,6 +5,7 @@ mod declared;
 mod distributions;
 mod files;
 mod joining;
+mod keep_where;
 mod loaded;
 mod name_groups;
 mod prepare;
@@ -13,6 +14,7 @@ mod roles;
 mod sample_steps;
 mod samples;
 mod step;
+mod stores;
 mod subset;
 mod tree_files;
 
@@ -51,7 +53,7 @@ pub const PASTED: &str = "Pasted data";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub struct Data {
-    /// A table of expression with one gene a row, or a zip of files; - reads standard input
+    /// A table of expression with one gene a row, an HDF5 or Matrix Market file, or a zip or folder of files; - reads standard input
     #[arg(value_name = "FILE")]
     pub source: Source,
     /// Further files: one for each sample, or a sample sheet
@@ -157,13 +159,24 @@ impl Data {
         let own = self.steps.iter().filter(
             |step| !matches!(step, Step::MostVariable(most) if *most < table.genes_as_read),
         );
-        let further = match table.dataset.scale {
-            Scale::Counts => &table.usual_steps[..],
-            Scale::Amounts if table.scale_as_read == Scale::Counts => Step::USUAL_FOR_AMOUNTS,
-            Scale::Amounts => &table.usual_steps,
-            _ => &[],
-        };
-        self.with_steps(own.chain(further).cloned())
+        self.with_steps(own.chain(table.steps_to_logarithms()).cloned())
+    }
+
+    /// With the usual steps added if the values are counts or amounts, none of them negative.
+    pub(crate) async fn in_logarithms(&self, context: &Context<'_>) -> Result<Self> {
+        Ok(self.logarithms_of(&context.answer(self).await?.outcome))
+    }
+
+    /// The same, given its table.
+    pub fn logarithms_of(&self, table: &Loaded) -> Self {
+        let further = Some(table.steps_to_logarithms())
+            .filter(|steps| !matches!(steps, [Step::Floor(_), ..]));
+        self.with_steps(
+            self.steps
+                .iter()
+                .chain(further.unwrap_or_default())
+                .cloned(),
+        )
     }
 
     /// The table [for figures](Self::for_figures).
@@ -217,7 +230,13 @@ impl Data {
                     column: value.to_owned(),
                 });
             }
-            _ => {}
+            // The scale was that of other values.
+            topic @ (Topic::Layer | Topic::Cells) => {
+                self.meaning.cells.answer(topic, value);
+                self.steps.retain(|step| *step != Step::LogNormalise);
+                (self.meaning.scale.0, self.meaning.zeros) = (None, None);
+            }
+            topic => self.meaning.cells.answer(topic, value),
         }
     }
 
@@ -283,7 +302,7 @@ impl Stage for Data {
         .await?;
         table.species = species;
         also_describe(&sentence, context);
-        if !self.no_groups_from_names && table.main_factor().is_none() {
+        if !self.no_groups_from_names && !table.reading.are_cells && table.main_factor().is_none() {
             let tracks = name_groups::propose(&table.dataset.samples);
             table.tracks_from_names = tracks.iter().map(|track| track.name.clone()).collect();
             table.dataset.samples.tracks.extend(tracks);
@@ -334,6 +353,7 @@ impl Stage for Joined {
                 counted(samples, "sample"),
                 data.title()
             ));
+            also_describe(&table.reading.made, context);
             table
         };
         Ok(table.surveyed())

@@ -113,6 +113,14 @@ pub(super) async fn apply(
                 )
             ));
         }
+        Step::LogNormalise => {
+            sample_steps::require_counts(table, label)?;
+            prepare::log_normalise(&mut table.dataset.values, pool).await?;
+        }
+        Step::KeepWhere([ref track, ref condition]) => {
+            let kept = super::keep_where::matching(genes, track, condition)?;
+            return keep(&mut table.dataset, Side::Genes, &kept, label);
+        }
         Step::Tmm => return sample_steps::tmm(table, label, context).await,
         Step::Expressed(reads) => {
             let (kept, rule) = sample_steps::expressed(table, reads, label)?;

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::{Loaded, Step};
 use crate::{Context, Error, Result, cluster::Labelling, differential::Variable};
 
-fn require_counts(table: &Loaded, step: &str) -> Result<()> {
+pub(super) fn require_counts(table: &Loaded, step: &str) -> Result<()> {
     require!(
         matches!(
             table.dataset.scale,
@@ -213,6 +213,17 @@ impl Step {
                 ])
             }
             Self::MergeReplicates(_) => Self::MergeReplicates([main.clone()]),
+            Self::KeepWhere(_) => {
+                let first = table
+                    .group_tracks(super::Side::Genes)
+                    .into_iter()
+                    .chain(&table.dataset.genes.tracks)
+                    .next();
+                Self::KeepWhere([
+                    first.map(|track| track.name.clone()).unwrap_or_default(),
+                    String::new(),
+                ])
+            }
             step => step,
         }
     }

@@ -39,6 +39,9 @@ pub enum Step {
     /// The annotation that replicates share.
     MergeReplicates([String; 1]),
     KeepGenes(Arc<GeneSet>),
+    LogNormalise,
+    /// An annotation of the genes, and a condition on it.
+    KeepWhere([String; 2]),
 }
 
 /// The one number that a step takes.
@@ -58,6 +61,7 @@ impl Step {
                 Self::Floor(1.0),
                 Self::Tmm,
                 Self::Cpm,
+                Self::LogNormalise,
                 Self::Quantiles,
             ],
         ),
@@ -78,6 +82,7 @@ impl Step {
                 Self::MostVariable(1000),
                 Self::Expressed(10.0),
                 Self::MinMean(1.0),
+                Self::KeepWhere([String::new(), String::new()]),
             ],
         ),
         (
@@ -112,6 +117,7 @@ impl Step {
     pub fn spelled(&self) -> String {
         let setting = match self {
             Self::RemoveBatch(_) => "=BATCH,GROUPS".to_owned(),
+            Self::KeepWhere(_) => "=ANNOTATION,VALUE".to_owned(),
             Self::MergeReplicates(_) => "=ANNOTATION".to_owned(),
             _ => self
                 .amount()
@@ -121,13 +127,16 @@ impl Step {
         self.words()[0].to_owned() + &setting
     }
 
-    /// The annotations of the samples that it goes by, each with its label.
+    /// The annotations and values that it goes by, each with its label.
     pub fn tracks(&mut self) -> Vec<(&'static str, &mut String)> {
         match self {
             Self::RemoveBatch([batch, kept]) => {
                 vec![("Batches", batch), ("Keep differences in", kept)]
             }
             Self::MergeReplicates([by]) => vec![("Replicates share", by)],
+            Self::KeepWhere([track, condition]) => {
+                vec![("Annotation", track), ("Values to keep", condition)]
+            }
             _ => Vec::new(),
         }
     }
@@ -135,6 +144,7 @@ impl Step {
     pub const USUAL_FOR_COUNTS: &[Self] = &[Self::Expressed(10.0), Self::Tmm, Self::Log2(1.0)];
     /// TMM needs more than a handful of genes.
     pub const USUAL_FOR_FEW_COUNTS: &[Self] = &[Self::Cpm, Self::MinMean(1.0), Self::Log2(1.0)];
+    pub const USUAL_FOR_CELLS: &[Self] = &[Self::LogNormalise];
     pub const USUAL_FOR_AMOUNTS: &[Self] = &[Self::Log2(1.0)];
 
     /// The scale of values after this step.
@@ -142,7 +152,7 @@ impl Step {
         let is_unlogged = matches!(before, Scale::Counts | Scale::Amounts);
         match self {
             Self::Log2(_) if before == Scale::Standardised => Scale::Unknown,
-            Self::Log2(_) => Scale::Log2,
+            Self::Log2(_) | Self::LogNormalise => Scale::Log2,
             Self::Cpm | Self::Tmm if before == Scale::Log2 => Scale::Unknown,
             Self::Cpm | Self::Tmm => Scale::Amounts,
             Self::Quantiles if is_unlogged => Scale::Amounts,
@@ -273,6 +283,16 @@ impl Step {
                 "Merge replicates",
                 "Adds up counts, and averages other values. A test needs biological replicates apart.",
             ],
+            Self::LogNormalise => [
+                "log-normalise",
+                "Log-normalise single cells",
+                "Scales each cell to 10,000 counts, and takes log₂ of that plus 1.",
+            ],
+            Self::KeepWhere(_) => [
+                "keep-where",
+                "Keep genes by an annotation",
+                "Give values with ; between them, or a limit such as <0.05, or != and a value.",
+            ],
             Self::KeepGenes(_) => ["keep-genes", "Keep some genes", "Only those of a set."],
         }
     }
@@ -361,6 +381,17 @@ impl Step {
             }
             Self::KeepGenes(ref set) => {
                 return format!("Only these genes are shown: {}.", set.name);
+            }
+            Self::KeepWhere([ref track, ref condition])
+                if track.is_empty() || condition.trim().is_empty() =>
+            {
+                ""
+            }
+            Self::KeepWhere([ref track, ref condition]) => {
+                return format!("Genes were kept whose {track} is {condition}.");
+            }
+            Self::LogNormalise => {
+                "Each cell was scaled to 10,000 counts and transformed to log2(x + 1)."
             }
             Self::Tmm => {
                 "Counts were scaled to counts per million of library sizes corrected by TMM (Robinson and Oshlack 2010)."

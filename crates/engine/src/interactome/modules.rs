@@ -1,4 +1,4 @@
-//! Modules, by Markov clustering or by edge betweenness.
+//! Modules, by Markov clustering, edge betweenness or the Leiden algorithm.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -8,6 +8,7 @@ use heatweave_science::{
     interactome::{
         Graph, Groups, Meaning, Weighted,
         girvan_newman::{Divisions, girvan_newman, girvan_newman_seconds, modularity},
+        leiden::{LeidenSettings, leiden},
         mcl::{MclFit, MclSettings, mcl, mcl_seconds},
     },
     require,
@@ -34,6 +35,7 @@ choice! {
     pub enum ModuleMethod {
         Mcl("mcl", "Markov clustering", "Finds regions that trap a random walker. Quick on a whole interactome, though a great hub can pull most of it into one module."),
         Betweenness("betweenness", "Girvan–Newman", "Keeps cutting the edge that most shortest paths cross. It gives a whole tree of modules, but suits only some thousands of edges."),
+        Leiden("leiden", "Leiden", "Seeks the highest modularity, and keeps each module connected. The quickest, and hubs do not sway it, but small complexes merge unless the resolution is raised."),
     }
 }
 
@@ -45,6 +47,8 @@ pub struct Modules {
     pub method: ModuleMethod,
     #[command(flatten)]
     pub mcl: Options<MclSettings>,
+    #[command(flatten)]
+    pub leiden: Options<LeidenSettings>,
     #[arg(long, default_value_t, help = Self::CLUSTERS.help)]
     pub clusters: usize,
     /// Functions to test each module for: a table of proteins and functions, GMT or GAF
@@ -96,6 +100,28 @@ impl Stage for MarkovClustering {
             context.notice(format!("One module holds most of the network. {name} has {partners}: set a hub limit below that, or raise the inflation."));
         }
         Ok(fit)
+    }
+}
+
+#[derive(Serialize)]
+struct LeidenModules(NetworkInput, LeidenSettings);
+
+impl Stage for LeidenModules {
+    type Outcome = Groups;
+
+    async fn run(&self, context: &Context<'_>) -> Result<Groups> {
+        self.1.check()?;
+        let network = context.get(&self.0).await?;
+        let weighted = network.undirected(context);
+        context.expect_seconds(3e-7 * weighted.weights.len() as f64 * self.1.restarts as f64)?;
+        Ok(leiden(
+            &weighted.graph,
+            &weighted.strengths(),
+            &self.1,
+            &context.pool,
+        )
+        .await?
+        .groups)
     }
 }
 
@@ -180,6 +206,16 @@ impl Modules {
                 .get(&MarkovClustering(self.network.clone(), self.mcl.0.clone()))
                 .await?;
             return Ok((fit.modules.clone(), None));
+        }
+        if self.method == ModuleMethod::Leiden {
+            require!(
+                self.clusters == 0,
+                "Leiden finds its own number of modules. Change --resolution instead."
+            );
+            let modules = context
+                .get(&LeidenModules(self.network.clone(), self.leiden.0.clone()))
+                .await?;
+            return Ok((Groups::clone(&modules), None));
         }
         let divisions = context.get(&GirvanNewman(self.network.clone())).await?;
         let modules = divisions.cut(if self.clusters == 0 {
@@ -282,6 +318,12 @@ impl Stage for Modules {
             (ModuleMethod::Mcl, _) => format!(
                 "Markov clustering (van Dongen 2000) with inflation {}",
                 self.mcl.inflation
+            ),
+            (ModuleMethod::Leiden, _) => format!(
+                "the Leiden algorithm (Traag, Waltman and van Eck 2019) at resolution {} (best of {}; seed {})",
+                self.leiden.resolution,
+                counted(self.leiden.restarts, "start"),
+                self.leiden.seed
             ),
             (_, 0) => format!("{betweenness}, cut at the highest modularity"),
             _ => betweenness.to_owned(),

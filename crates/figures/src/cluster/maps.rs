@@ -4,70 +4,23 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use heatweave_engine::{
     Palette,
-    cluster::{ConsensusClusters, Grouping, ItemClusters, Labelling, Similarity, Structure},
+    cluster::{ConsensusClusters, Grouping, ItemClusters, Similarity},
     data::{Loaded, Side},
 };
 
-use crate::heat_map::{AnnotationBar, Arrangement, Axis, ColourScale, HeatMap, Scaling, Subject};
+use super::{AxisOrder, arrangement};
+use crate::heat_map::{
+    AnnotationBar, Arrangement, Axis, ColourScale, HeatMap, Scaling, Subject, TrackForm,
+};
 
 /// With more clusters than this, only the strongest membership gets a bar.
 const MOST_MEMBERSHIP_BARS: usize = 10;
-
-/// The order of the genes, or of the samples.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum AxisOrder {
-    #[default]
-    Clustered,
-    File,
-    Track(String),
-}
-
-pub fn arrangement(
-    table: &Loaded,
-    side: Side,
-    order: &AxisOrder,
-    grouping: Option<&Grouping>,
-) -> Arrangement {
-    let axis = table.axis(side);
-    match (order, grouping) {
-        (
-            AxisOrder::Clustered,
-            Some(Grouping {
-                names,
-                kept,
-                structure,
-                fit,
-            }),
-        ) => match structure {
-            Structure::Tree(tree) => Arrangement::of_tree(tree.clone(), kept, names.len()),
-            Structure::Labels(labels) => {
-                let share = |row: usize| {
-                    fit.as_ref()?
-                        .memberships
-                        .get((row, labels[row] as usize))
-                        .copied()
-                };
-                Arrangement::of_labels(labels, kept, names.len(), |row| share(row).unwrap_or(1.0))
-            }
-        },
-        (AxisOrder::Track(name), _) if let Some(track) = axis.track(name) => {
-            let labels = Labelling::of_track(track).labels;
-            let mut sorted = Arrangement::as_given(labels.len());
-            sorted
-                .order
-                .sort_by_key(|&item| labels[item as usize].unwrap_or(u32::MAX));
-            sorted
-        }
-        _ => Arrangement::as_given(axis.names.len()),
-    }
-}
 
 /// Fuzzy memberships, if there are any, and then the tracks.
 pub fn bars(
     table: &Loaded,
     side: Side,
-    chosen: &BTreeMap<String, bool>,
+    (chosen, forms): (&BTreeMap<String, bool>, &BTreeMap<String, TrackForm>),
     grouping: Option<&Grouping>,
 ) -> Arc<[AnnotationBar]> {
     let mut bars = Vec::new();
@@ -104,8 +57,13 @@ pub fn bars(
         };
         bars[1..].iter_mut().for_each(|bar| bar.keys.clear());
     }
+    let axis = table.axis(side);
+    let in_form = |bar: AnnotationBar| match forms.get(&bar.name).zip(axis.track(&bar.name)) {
+        Some((&form, track)) => bar.in_form(form, track),
+        None => bar,
+    };
     bars.into_iter()
-        .chain(AnnotationBar::chosen(table.axis(side), chosen))
+        .chain(AnnotationBar::chosen(axis, chosen).into_iter().map(in_form))
         .collect()
 }
 
@@ -150,11 +108,16 @@ pub fn similarity_map(
 
 pub fn consensus_map(found: &ConsensusClusters, chosen: &BTreeMap<String, bool>) -> HeatMap {
     let (table, side) = (&found.matrix, Side::Samples);
-    let order = arrangement(table, side, &AxisOrder::Clustered, Some(&found.grouping));
+    let order = arrangement(
+        table,
+        side,
+        (&AxisOrder::Clustered, &Default::default()),
+        Some(&found.grouping),
+    );
     let axis = Axis::new(
         Arc::new(order),
         found.clusters,
-        bars(table, side, chosen, None),
+        bars(table, side, (chosen, &BTreeMap::new()), None),
     );
     let mut map = square_map(table, "Consensus", "sample", Palette::Viridis, axis);
     map.colour_scale = Arc::new(

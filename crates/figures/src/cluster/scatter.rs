@@ -146,7 +146,7 @@ pub fn gene_pair(pair: &PairDistances) -> Panels {
             ),
             (title(&[Metric::Uncentred]), scatter("Value", [&a, &b])),
             (
-                title(&[Metric::Spearman]),
+                title(&[Metric::Spearman, Metric::Kendall]),
                 scatter("Rank", [&ranks(&a), &ranks(&b)]),
             ),
         ],

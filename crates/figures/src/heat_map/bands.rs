@@ -1,8 +1,12 @@
 //! What lies along one axis of the cells, apart from its tree: clusters, tracks and names.
 
-use heatweave_engine::data::Side;
+use std::ops::Range;
 
-use super::{Axis, HeatMap, Layout, layout::BAR, margin::Margin};
+use heatweave_engine::data::Side;
+use heatweave_science::summary::Moments;
+use itertools::Itertools;
+
+use super::{Axis, HeatMap, Layout, bar::Marks, layout::BAR, margin::Margin};
 use crate::{Anchor, Colour, Font, Scene};
 
 /// The least room, in pixels, in which every name is written.
@@ -48,24 +52,79 @@ fn clusters(scene: &mut Scene, axis: &Axis, margin: &Margin) {
     }
 }
 
+/// The stretches of equal values, given one for each pixel from a start.
+fn runs<T: PartialEq>(
+    start: f32,
+    pixels: impl Iterator<Item = T>,
+) -> impl Iterator<Item = (Range<f32>, T)> {
+    pixels
+        .dedup_with_count()
+        .scan(start, |end, (length, value)| {
+            let start = std::mem::replace(end, *end + length as f32);
+            Some((start..*end, value))
+        })
+}
+
 fn tracks(scene: &mut Scene, axis: &Axis, margin: &Margin, other: &Margin) {
     let length = margin.along.end - margin.along.start;
     let steps = margin.steps(length as usize);
-    let first = margin.cells.start - 2.0 - axis.bars.len() as f32 * BAR;
-    for (bar, start) in axis
-        .bars
-        .iter()
-        .zip((0_u16..).map(|index| first + f32::from(index) * BAR))
-    {
-        let colour = |positions: &std::ops::Range<usize>| {
-            bar.colour(&axis.arrangement.order[positions.clone()])
-        };
-        let colours: Vec<Colour> = steps.iter().map(colour).collect();
-        let mut along = margin.along.start;
-        for run in colours.chunk_by(|a, b| a == b) {
-            let end = along + run.len() as f32;
-            scene.rect(margin.rect(along..end, start..start + BAR - 1.0), run[0]);
-            along = end;
+    let items = |positions: &Range<usize>| &axis.arrangement.order[positions.clone()];
+    let mut end = margin.cells.start - 2.0 - axis.tracks_thickness();
+    for bar in axis.bars.iter() {
+        let (start, thickness) = (end, bar.thickness());
+        end += thickness;
+        let band = start..end - 1.0;
+        let along = margin.along.start;
+        match &bar.marks {
+            Marks::Colours => {
+                for (span, colour) in runs(along, steps.iter().map(|step| bar.colour(items(step))))
+                {
+                    scene.rect(margin.rect(span, band.clone()), colour);
+                }
+            }
+            Marks::Bars(ends, base) => {
+                // Bars rise from the samples' cells, and run towards the genes'.
+                let across = |share: f32| {
+                    start + 2.0 + (thickness - 3.0) * margin.side.pick(share, 1.0 - share)
+                };
+                let mean = |step| Moments::of(items(step).iter().map(|&item| ends[item as usize]));
+                let means = steps
+                    .iter()
+                    .map(mean)
+                    .map(|mean| (mean.count > 0).then_some(mean.mean as f32));
+                for (span, end) in runs(along, means) {
+                    let gap = f32::from(span.end - span.start >= 4.0);
+                    let [from, to] = [*base, end.unwrap_or(*base)].map(across);
+                    scene.rect(
+                        margin.rect(span.start..span.end - gap, from.min(to)..from.max(to)),
+                        Colour::MUTED,
+                    );
+                }
+            }
+            Marks::Text(texts, _) => {
+                let common = |step| {
+                    items(step)
+                        .iter()
+                        .map(|&item| &texts[item as usize])
+                        .all_equal_value()
+                        .ok()
+                };
+                for (span, text) in runs(along, steps.iter().map(common)) {
+                    let room = span.end - span.start;
+                    if let Some(text) = text.filter(|_| room >= LEAST_PITCH) {
+                        let font = outward(margin.side)
+                            .sized(room.min(11.0))
+                            .anchored(Anchor::Middle);
+                        let rect = margin.rect(span.clone(), band.clone());
+                        scene.text(font.fit_ends(text, thickness - 4.0), rect.centre(), font);
+                        if room > 1.5 * margin.pitch() + 1.0 {
+                            let ends = [span.start + 1.0, span.end - 1.0]
+                                .map(|along| margin.point(along, band.end));
+                            scene.path(ends, Colour::MUTED.stroke(1.0));
+                        }
+                    }
+                }
+            }
         }
         let (name, room) = (
             scene.styling.wording(&bar.name),
@@ -75,7 +134,7 @@ fn tracks(scene: &mut Scene, axis: &Axis, margin: &Margin, other: &Margin) {
         let name = font.fit_ends(&name, room);
         scene.text(
             name,
-            margin.point(margin.along.end + 5.0, start + BAR / 2.0),
+            margin.point(margin.along.end + 5.0, start + thickness / 2.0),
             font,
         );
     }

@@ -4,8 +4,9 @@ use heatweave_engine::{Palette, cluster::Labelling};
 use heatweave_formats::{Axis, Track, TrackKind};
 use itertools::Itertools;
 
+use super::layout::BAR;
 use crate::{
-    Colour,
+    Colour, Font,
     colour::Ramp,
     legend::{self, Key, Symbol},
 };
@@ -19,14 +20,36 @@ const PALETTES: [Palette; 4] = [
     Palette::Greens,
 ];
 
-/// A track as colours, one for each item, with its legend.
-#[derive(Clone, Debug, PartialEq)]
+const WIDEST_TEXT: f32 = 96.0;
+
+heatweave_settings::choice! {
+    pub enum TrackForm {
+        Colours("colours", "Colours", ""),
+        Text("text", "Text", ""),
+        Bars("bars", "Bars", ""),
+    }
+}
+
+/// What a track shows for each item, if not a colour.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Marks {
+    #[default]
+    Colours,
+    /// With the room that the widest needs.
+    Text(Vec<String>, f32),
+    /// The end of each bar and the base of all, as shares of the track's thickness.
+    Bars(Vec<f32>, f32),
+}
+
+/// A track as colours, text or bars, one for each item, with its legend.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct AnnotationBar {
     pub name: String,
     pub colours: Vec<Colour>,
     pub keys: Vec<Key>,
     /// Each item's membership, for a bar that shows that and not a track.
     pub shares: Vec<f32>,
+    pub(super) marks: Marks,
 }
 
 impl AnnotationBar {
@@ -34,11 +57,13 @@ impl AnnotationBar {
     pub fn chosen(axis: &Axis, chosen: &BTreeMap<String, bool>) -> Vec<Self> {
         let mut offered = 0;
         let bar = |track: &Track| {
-            let bar = Self::new(axis, track)?;
-            // Names and remarks are shown only on request.
-            let is_offered = track.kind != TrackKind::Text;
+            let is_shown = chosen.get(&track.name).copied();
+            let Some(bar) = Self::new(axis, track) else {
+                return is_shown?.then(|| Self::default().in_form(TrackForm::Text, track));
+            };
+            // Names, remarks and coordinates are shown only on request.
+            let is_offered = track.kind != TrackKind::Text && !axis.is_coordinate(track);
             offered += usize::from(is_offered);
-            let is_shown = chosen.get(&bar.name).copied();
             is_shown
                 .unwrap_or(is_offered && offered <= MOST_SHOWN)
                 .then_some(bar)
@@ -57,6 +82,7 @@ impl AnnotationBar {
             colours: shares.iter().map(|&share| ramp.colour(share)).collect(),
             keys: vec![Key::Heading("Membership".to_owned()), Key::Ramp(ramp)],
             shares,
+            marks: Marks::Colours,
         }
     }
 
@@ -102,7 +128,7 @@ impl AnnotationBar {
                 .into_iter()
                 .chain(missing)
                 .collect(),
-            shares: Vec::new(),
+            ..Self::default()
         })
     }
 
@@ -112,7 +138,53 @@ impl AnnotationBar {
             name: groups.title.clone(),
             colours,
             keys,
-            shares: Vec::new(),
+            ..Self::default()
+        }
+    }
+
+    /// Words cannot be bars, and stay as they are.
+    pub(crate) fn in_form(self, form: TrackForm, track: &Track) -> Self {
+        let (marks, keys) = match (form, track.numbers()) {
+            (TrackForm::Text, _) => {
+                let widest = Font::LABEL.widest(track.spellings().take(2000));
+                (
+                    Marks::Text(
+                        track.values.clone(),
+                        (widest + 6.0).clamp(BAR, WIDEST_TEXT).round(),
+                    ),
+                    Vec::new(),
+                )
+            }
+            (TrackForm::Bars, Some(numbers)) => {
+                let [low, high] =
+                    [f64::min, f64::max].map(|extreme| numbers.iter().copied().fold(0.0, extreme));
+                let share =
+                    |value: f64| ((value - low) / (high - low).max(f64::MIN_POSITIVE)) as f32;
+                let [from, to] = [low, high].map(|limit| crate::text::number(limit, 3));
+                let keys = vec![
+                    Key::Heading(track.name.clone()),
+                    Key::Symbol(Symbol::Square, Colour::MUTED, format!("{from} to {to}")),
+                ];
+                (
+                    Marks::Bars(numbers.into_iter().map(share).collect(), share(0.0)),
+                    keys,
+                )
+            }
+            _ => return self,
+        };
+        Self {
+            name: track.name.clone(),
+            marks,
+            keys,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn thickness(&self) -> f32 {
+        match self.marks {
+            Marks::Colours => BAR,
+            Marks::Text(_, room) => room,
+            Marks::Bars(..) => 3.0 * BAR,
         }
     }
 

@@ -54,7 +54,7 @@ impl Layout {
         let bars = |axis: &Axis| {
             let has_clusters = !axis.arrangement.groups(axis.clusters.min(2)).is_empty()
                 || axis.arrangement.has_tree() && !frame.is_export;
-            (axis.bars.len() + usize::from(has_clusters)) as f32 * BAR
+            axis.tracks_thickness() + f32::from(has_clusters) * BAR
         };
         // Each side's names share their band with the names of the other side's tracks.
         let is_wanted = styling.wanted_labels();

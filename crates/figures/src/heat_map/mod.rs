@@ -14,7 +14,7 @@ mod window;
 use std::{ops::Range, sync::Arc};
 
 pub use arrangement::Arrangement;
-pub use bar::AnnotationBar;
+pub use bar::{AnnotationBar, TrackForm};
 pub use colour_scale::{ColourScale, Scaling};
 use heatweave_engine::data::{Loaded, Side};
 use heatweave_science::text::{count, counted, significant};
@@ -44,6 +44,10 @@ pub struct Axis {
 }
 
 impl Axis {
+    fn tracks_thickness(&self) -> f32 {
+        self.bars.iter().map(AnnotationBar::thickness).sum()
+    }
+
     pub fn new(arrangement: Arc<Arrangement>, clusters: usize, bars: Arc<[AnnotationBar]>) -> Self {
         Self {
             arrangement,
@@ -128,7 +132,7 @@ impl HeatMap {
             Font::LABEL.widest(samples.map(|sample| self.table.label(Side::Samples, sample)));
         legend
             + names.min(180.0)
-            + layout::BAR * self.samples.bars.len() as f32
+            + self.samples.tracks_thickness()
             + (0.14 * width).min(110.0)
             + 30.0
     }

@@ -2,7 +2,7 @@
 
 mod camera;
 mod channels;
-mod dense;
+pub(crate) mod dense;
 mod map;
 
 pub use camera::Camera;

@@ -6,7 +6,7 @@ use crate::{label::composed, vocabulary::listed};
 
 /// Words that tools put at the end of a file's name, which say nothing about the sample.
 const ENDINGS: &str = "gz txt tsv csv tab out sf xlsx quant abundance genes gene isoforms results counts \
-    count htseq htseqcount star augmented readspergene featurecounts aligned sortedbycoord sorted bam";
+    count htseq htseqcount star augmented readspergene featurecounts aligned sortedbycoord sorted bam h5 h5ad loom gctx mtx";
 
 fn is_separator(sign: char) -> bool {
     matches!(sign, '.' | '_' | '-' | ' ')
@@ -51,7 +51,7 @@ fn last_word(name: &str) -> usize {
 }
 
 /// Each file's own name where those differ, and otherwise the nearest folder's that do.
-pub(super) fn sample_names(paths: &[&str]) -> Vec<String> {
+pub(crate) fn sample_names(paths: &[&str]) -> Vec<String> {
     let level = |up: usize| {
         let parts = paths
             .iter()

@@ -23,7 +23,7 @@ mod values;
 
 use std::{io::Read, ops::Range};
 
-pub(crate) use file_names::stems;
+pub(crate) use file_names::{sample_names, stems};
 pub(crate) use gather::FILE_TRACK;
 pub use gather::{Gathered, Gathering};
 use heatweave_science::{
@@ -32,6 +32,7 @@ use heatweave_science::{
 };
 pub(crate) use layout::EVERY_BLOCK;
 use layout::Layout;
+pub(crate) use names::review as review_names;
 pub use preview::{Preview, PreviewColumn, PreviewRow, preview};
 pub use settings::{MatrixOptions, Role, RoleRule, StatedScale, Zeros};
 
@@ -169,7 +170,7 @@ fn read_sheet(
         sheets: sheet.all_names,
         quantity: layout.quantity,
         tool: tool.map(str::to_owned),
-        files: 0,
+        ..Reading::default()
     };
     Ok(ReadMatrix {
         dataset,
@@ -199,10 +200,9 @@ fn read_preamble(sheet: &mut Sheet, rules: &[RoleRule]) -> Result<Preamble> {
             .iter()
             .any(|key| row.get(0).starts_with(key))
     };
-    require!(
-        !first.starts_with("%%MatrixMarket"),
-        "This is a sparse Matrix Market file, which has no gene names. Save the matrix as TSV or CSV."
-    );
+    if first.starts_with("%%MatrixMarket") {
+        return Err(Error::Stored);
+    }
     let is_header =
         |row: &crate::Record| RoleRule::last(rules, row.get(0), row.line) == Some(Role::Names);
     let take_header = |sheet: &mut Sheet| {

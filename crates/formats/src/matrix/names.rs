@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{Axis, vocabulary::is_date};
 
 /// Numbers the unnamed, and reports names that repeat or that a spreadsheet has damaged.
-pub(super) fn review(names: &mut [String], noun: &str, notices: &mut Vec<String>) {
+pub(crate) fn review(names: &mut [String], noun: &str, notices: &mut Vec<String>) {
     let mut unnamed = Vec::new();
     for (name, number) in names
         .iter_mut()

@@ -47,6 +47,8 @@ pub struct MatrixOptions {
     /// What a value of 0 means
     #[arg(long, value_enum)]
     pub zeros: Option<Zeros>,
+    #[command(flatten)]
+    pub cells: crate::CellOptions,
     /// Set in projects of format 1, which must open without a question. Whatever is in doubt is read
     /// as it was then: as a sample, a gene, log2, or the first key that matches.
     #[arg(skip)]

@@ -8,6 +8,7 @@ mod counts;
 mod dependence;
 mod discoveries;
 mod evidence;
+mod islands;
 mod kinetics;
 mod partitions;
 mod patients;
@@ -60,6 +61,7 @@ impl Stage for Demonstration {
             "activity" => counts::activity(recorder).await,
             "shadow" => components::shadow(recorder),
             "components" => components::leukaemias(recorder).await,
+            "islands" => islands::umap(recorder).await,
             "batch" => components::batch(recorder).await,
             "consensus" => components::stable(recorder).await,
             "discoveries" => discoveries::many_tests(recorder).await,

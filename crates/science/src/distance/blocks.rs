@@ -7,7 +7,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
-use super::{Metric, Profiles, missing::MissingValues, ranks::Ranks};
+use super::{Metric, Profiles, kendall::Orders, missing::MissingValues, ranks::Ranks};
 use crate::kernel::{
     AbsoluteDifference, PANEL, Panels, Product, Square, SquaredDifference, WherePresent, square,
 };
@@ -28,6 +28,7 @@ struct Packed {
     values: Panels,
     missing: Option<MissingValues>,
     ranks: Option<Ranks>,
+    orders: Option<Orders>,
 }
 
 impl Packed {
@@ -43,6 +44,7 @@ impl Packed {
             values: Panels::mapped(profiles.values().view(), filled),
             missing: has_missing.then(|| MissingValues::new(profiles)),
             ranks: (has_missing && metric == Metric::Spearman).then(|| Ranks::new(profiles)),
+            orders: (metric == Metric::Kendall).then(|| Orders::new(profiles)),
         }
     }
 }
@@ -110,6 +112,16 @@ impl Comparer {
             packed.values.panel(corner[1]),
         ];
         match (metric, &packed.missing) {
+            _ if let Some(orders) = &packed.orders => {
+                let rows = |first: usize| first..profiles.values().nrows();
+                for (a, taus) in
+                    rows(corner[0]).zip(cast_mut::<_, [[f32; PANEL]; PANEL]>(distances))
+                {
+                    rows(corner[1])
+                        .zip(taus)
+                        .for_each(|(b, tau)| *tau = orders.tau(a, b));
+                }
+            }
             (Metric::Euclidean, None) => square::<SquaredDifference>(left, right, distances),
             (Metric::Manhattan, None) => square::<AbsoluteDifference>(left, right, distances),
             (Metric::Euclidean, _) => {
@@ -125,6 +137,7 @@ impl Comparer {
             missing.count_shared(corner, &mut shared);
             match &packed.ranks {
                 Some(ranks) => ranks.correlate(profiles, corner, &shared, distances),
+                None if metric == Metric::Kendall => {}
                 None if metric.is_correlation() => {
                     missing.correlate(profiles, [left, right], corner, &shared, distances);
                 }

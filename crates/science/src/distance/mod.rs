@@ -5,6 +5,7 @@
 
 mod blocks;
 mod categories;
+mod kendall;
 pub(crate) mod matrix;
 mod missing;
 mod profiles;
@@ -20,7 +21,7 @@ pub use profiles::{Profiles, embed};
 crate::with_ids! {
     pub enum Metric {
         Pearson = "pearson", Euclidean = "euclidean", AbsolutePearson = "absolute-pearson",
-        Uncentred = "uncentred", Spearman = "spearman", Manhattan = "manhattan",
+        Uncentred = "uncentred", Spearman = "spearman", Manhattan = "manhattan", Kendall = "kendall",
     }
 }
 
@@ -41,6 +42,8 @@ impl Metric {
     /// A rough time for one pair of rows of this length.
     pub fn nanoseconds_each(self, length: usize, has_missing: bool) -> f64 {
         let each_value = match self {
+            Self::Kendall if length > kendall::LONGEST => 30.0,
+            Self::Kendall => 0.015 * length as f64,
             _ if !has_missing => 0.05,
             Self::Spearman if length > ranks::LONGEST => 5.0,
             Self::Spearman => 0.4 + 0.004 * length as f64,
@@ -65,6 +68,9 @@ impl Metric {
         let (shared_a, shared_b): (Vec<f32>, Vec<f32>) = shared.unzip();
         if shared_a.len() < self.least_shared(a.len()) {
             return f64::NAN;
+        }
+        if self == Self::Kendall {
+            return 1.0 - kendall::Sorted::new(a).tau(&kendall::Sorted::new(b));
         }
         let scale = a.len() as f64 / shared_a.len() as f64;
         let pairs = embed(&shared_a, self)

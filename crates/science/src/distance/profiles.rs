@@ -12,7 +12,7 @@ use crate::{
 /// A constant row becomes zeros.
 pub fn embed(row: &[f32], metric: Metric) -> Vec<f64> {
     let widen = |row: &[f32]| row.iter().map(|&value| f64::from(value)).collect();
-    let mut values: Vec<f64> = if metric == Metric::Spearman {
+    let mut values: Vec<f64> = if matches!(metric, Metric::Spearman | Metric::Kendall) {
         widen(&ranks(row))
     } else {
         widen(row)

@@ -24,7 +24,10 @@ pub struct Agglomeration {
 }
 
 fn is_matrix_free(metric: Metric, linkage: Linkage, has_missing: bool) -> bool {
-    let is_euclidean_in_form = !matches!(metric, Metric::Manhattan | Metric::AbsolutePearson);
+    let is_euclidean_in_form = !matches!(
+        metric,
+        Metric::Manhattan | Metric::AbsolutePearson | Metric::Kendall
+    );
     let has_mean = match linkage {
         Linkage::Complete | Linkage::Divisive => false,
         Linkage::Average => metric.is_correlation(),

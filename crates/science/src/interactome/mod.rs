@@ -8,6 +8,7 @@ pub mod function;
 pub mod girvan_newman;
 mod graph;
 pub mod kinases;
+pub mod leiden;
 pub mod mcl;
 pub mod miscore;
 pub mod paths;

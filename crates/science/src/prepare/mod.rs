@@ -2,12 +2,14 @@
 //!
 //! Missing values are skipped by every summary, and stay missing unless a step is there to fill them.
 
+mod cells;
 mod filter;
 pub(crate) mod impute;
 mod quantiles;
 mod scale;
 mod survey;
 
+pub use cells::{log_normalise, log_normalised, variable_for_their_mean};
 pub use filter::{Merging, merge_rows, most_variable, rows_at_level, select, sufficiently_present};
 pub use impute::{Imputed, impute_from_neighbours, imputing_seconds};
 pub use ndarray::Axis;

@@ -4,7 +4,7 @@ import fixture
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import rankdata
+from scipy.stats import kendalltau, rankdata
 
 random = np.random.default_rng(7)
 profiles = random.normal(size=(4, 60))
@@ -17,6 +17,7 @@ distances = {
     "absolute-pearson": 1 - np.abs(1 - pdist(rows, "correlation")),
     "uncentred": pdist(rows, "cosine"),
     "spearman": pdist(rankdata(rows, axis=1), "correlation"),
+    "kendall": pdist(rows, lambda a, b: 1 - kendalltau(a, b).statistic),
 }
 trees = []
 for metric, given in distances.items():
@@ -31,7 +32,8 @@ pairwise = fixture.run_r(
     correlation <- function(method) 1 - cor(t(input), use = "pairwise", method = method)
     list(
       euclidean = as.matrix(dist(input)), manhattan = as.matrix(dist(input, "manhattan")),
-      pearson = correlation("pearson"), spearman = correlation("spearman")
+      pearson = correlation("pearson"), spearman = correlation("spearman"),
+      kendall = correlation("kendall")
     )
     """,
     gappy,

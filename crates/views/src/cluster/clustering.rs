@@ -9,6 +9,7 @@ use heatweave_engine::{
 };
 use heatweave_science::{
     distance::Metric,
+    embedding::CommunitySettings,
     hierarchy::Linkage,
     partition::{AffinitySettings, KMeansSettings, MapSettings},
 };
@@ -31,6 +32,7 @@ heatweave_settings::choice! {
         Medoids("k-medoids", "k-medoids", "Like k-means, but each centre is a real member. Works with any metric, and resists outliers."),
         Map("som", "Self-organising map", "Sets the clusters out as a map, each beside those that it resembles. See the grid under Profiles."),
         Affinity("affinity", "Affinity propagation", "Items vote for exemplars, so K is not fixed in advance; the preference steers it instead."),
+        Leiden("leiden", "Leiden", "Finds communities in the graph of nearest neighbours, as is usual for single cells. It suits hundreds of items or more, and the resolution steers their number."),
     }
 }
 
@@ -60,6 +62,8 @@ heatweave_science::with_defaults! {
         fuzzifier: Option<f64>,
         map: MapSettings,
         affinity: AffinitySettings,
+        /// Its neighbours are the UMAP's too.
+        leiden: CommunitySettings,
         gap_references: usize = 20,
     }
 }
@@ -148,7 +152,7 @@ impl ClusterSettings {
         }
         if side == self.side {
             self.k_means.clusters = clusters;
-            if matches!(self.method, ClusterMethod::Map | ClusterMethod::Affinity) {
+            if self.method != ClusterMethod::Hierarchical && !self.method.takes_k() {
                 self.method = ClusterMethod::KMeans;
             }
         }
@@ -175,6 +179,7 @@ impl ClusterSettings {
                 fuzzifier: self.fuzzifier,
             }),
             ClusterMethod::Medoids => Algorithm::Medoids(self.k_means.clone()),
+            ClusterMethod::Leiden => Algorithm::Leiden(self.leiden.clone()),
             ClusterMethod::Map => Algorithm::Map(self.map.clone()),
             ClusterMethod::Affinity => Algorithm::Affinity(self.affinity.clone()),
         };

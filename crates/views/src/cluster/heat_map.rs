@@ -8,8 +8,8 @@ use heatweave_engine::{
     data::{Clustered, Data, Side},
 };
 use heatweave_figures::{
-    cluster::{AxisOrder, arrangement, bars, similarity_map},
-    heat_map::{Axis, ColourScale, HeatMap, Scaling, Subject},
+    cluster::{AxisOrder, Sorting, arrangement, bars, similarity_map},
+    heat_map::{Axis, ColourScale, HeatMap, Scaling, Subject, TrackForm},
 };
 use serde::{Deserialize, Serialize};
 
@@ -25,13 +25,20 @@ pub struct Display {
     pub colour_limits: Option<[f32; 2]>,
     pub gene_order: AxisOrder,
     pub sample_order: AxisOrder,
+    pub gene_sorting: Sorting,
+    pub sample_sorting: Sorting,
+    pub track_forms: BTreeMap<String, TrackForm>,
     /// The tracks that the user has turned on or off.
     pub tracks: BTreeMap<String, bool>,
 }
 
 impl ClusterPage {
-    fn order(&self, side: Side) -> &AxisOrder {
-        side.pick(&self.display.gene_order, &self.display.sample_order)
+    fn order(&self, side: Side) -> (&AxisOrder, &Sorting) {
+        let display = &self.display;
+        side.pick(
+            (&display.gene_order, &display.gene_sorting),
+            (&display.sample_order, &display.sample_sorting),
+        )
     }
 
     /// A side's clusters, if they set its order.
@@ -41,7 +48,15 @@ impl ClusterPage {
         side: Side,
         runner: &impl Runner,
     ) -> Computing<Option<Clusters>> {
-        let is_clustered = *self.order(side) == AxisOrder::Clustered;
+        let (order, sorting) = self.order(side);
+        let is_clustered = *order == AxisOrder::Clustered;
+        for order in [order]
+            .into_iter()
+            .chain(&sorting.then_by)
+            .filter(|order| !is_clustered && matches!(order, AxisOrder::Values(_)))
+        {
+            order.keys(&*runner.peek(data.clone())?, side)?;
+        }
         is_clustered
             .then(|| self.clustering.run(data, side, runner))
             .transpose()
@@ -54,7 +69,10 @@ impl ClusterPage {
         clusters: Option<&Clusters>,
         runner: &impl Runner,
     ) -> Axis {
-        let (order, tracks) = (self.order(side), &self.display.tracks);
+        let (order, tracks) = (
+            self.order(side),
+            (&self.display.tracks, &self.display.track_forms),
+        );
         let source = (
             &table.method,
             side,

@@ -5,6 +5,7 @@ mod heat_map;
 mod other_items;
 mod overviews;
 mod subtypes;
+mod umap;
 mod validation;
 
 pub use clustering::{ClusterMethod, ClusterSettings, Clusters};
@@ -17,6 +18,7 @@ pub use other_items::ItemMap;
 pub use overviews::{ClusterProfiles, PcaPlot, PcaSettings, SelectionProfile, TwoGenes};
 use serde::{Deserialize, Serialize};
 pub use subtypes::{Classification, Stabilities, SubtypeSettings, Subtypes};
+pub use umap::{MapGroups, MapMarkers, MapSettings, UmapPlot};
 pub use validation::{
     Agreement, ChoosingK, CompareSettings, ElbowPlot, GapPlot, ShuffledTree, Silhouettes,
 };
@@ -29,6 +31,7 @@ heatweave_settings::choice! {
         Profiles("profiles", "Profiles", "Each cluster's mean, in a band of one standard deviation or, along an annotation, one standard error of the replicates. Click a cluster of genes to select it."),
         Similarity("similarity", "Similarity", "Every sample against every other. Blocks on the diagonal are groups, and a lone stripe is an outlier."),
         Pca("pca", "PCA", "The directions in which the items differ most. Clusters that overlap here may still part in another."),
+        Umap("umap", "UMAP", "Samples that are alike lie together. The sizes of the islands, and the distances between them, mean little. Drag around some to select them."),
         Pair("pair", "Two genes", "The same two genes as each metric sees them. Which is right depends on whether level and range matter to you."),
         Choosing("choosing", "Choose K", "Three ways to choose K for k-means, which often disagree: look for a bend, a peak, and where the gap statistic stops rising. Click a point to use its K."),
         Quality("quality", "Quality", "A silhouette near 1 sits well inside its cluster, and one below 0 is nearer another. Any data gives clusters, so compare."),
@@ -55,6 +58,7 @@ pub struct ClusterPage {
     #[serde(rename = "rival")]
     pub compare: CompareSettings,
     pub other_items: Option<OtherItems>,
+    pub umap: MapSettings,
     pub course: CourseSettings,
     pub subtypes: SubtypeSettings,
 }
@@ -73,6 +77,7 @@ impl ClusterPage {
             ClusterView::Profiles => &[AnyView::of::<ClusterProfiles>()],
             ClusterView::Similarity => &[AnyView::of::<SimilarityMap>()],
             ClusterView::Pca => &[AnyView::of::<PcaPlot>()],
+            ClusterView::Umap => &[AnyView::of::<UmapPlot>(), AnyView::of::<MapMarkers>()],
             ClusterView::Pair => &[AnyView::of::<TwoGenes>()],
             ClusterView::Choosing => &[AnyView::of::<ChoosingK>(), AnyView::of::<GapPlot>()],
             ClusterView::Quality => &[
@@ -108,6 +113,17 @@ impl ClusterPage {
     /// For when a new dataset is opened, to which the names of the last one's tracks mean nothing.
     pub(crate) fn forget_tracks(&mut self) {
         (self.course, self.subtypes.clusters) = Default::default();
+        self.umap = MapSettings {
+            layout: self.umap.layout.clone(),
+            ..MapSettings::default()
+        };
+        let display = &mut self.display;
+        (display.gene_sorting, display.sample_sorting) = Default::default();
+        for order in [&mut display.gene_order, &mut display.sample_order] {
+            if let heatweave_figures::cluster::AxisOrder::Values(_) = order {
+                *order = Default::default();
+            }
+        }
         for (groups, usual) in [
             (&mut self.subtypes.groups, GroupBy::FirstFactor),
             (&mut self.compare.track, GroupBy::FirstFactor),

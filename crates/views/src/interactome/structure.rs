@@ -5,7 +5,7 @@ use heatweave_engine::interactome::{
 };
 use heatweave_figures::interactome::{Dendrogram, WalkMatrix, degrees, modularity};
 use heatweave_science::{
-    interactome::{centrality::Centrality, mcl::MclSettings, pick},
+    interactome::{centrality::Centrality, leiden::LeidenSettings, mcl::MclSettings, pick},
     text::count,
 };
 use heatweave_settings::{Choice, Options};
@@ -164,6 +164,7 @@ pub struct ModulesTab {
     #[serde(rename = "module_method")]
     pub method: ModuleMethod,
     pub mcl: MclSettings,
+    pub leiden: LeidenSettings,
     /// Where Girvan and Newman's tree is cut.
     #[serde(rename = "module_count")]
     pub clusters: usize,
@@ -172,12 +173,13 @@ pub struct ModulesTab {
 impl Inputs for Modules {
     fn of(project: &Project) -> Option<Self> {
         let (page, tab) = (&project.interactome, &project.interactome.modules);
-        let is_mcl = tab.method == ModuleMethod::Mcl;
+        let has_tree = tab.method == ModuleMethod::Betweenness;
         Some(Self {
             network: Inputs::of(project)?,
             method: tab.method,
             mcl: Options(tab.mcl.clone()),
-            clusters: if is_mcl { 0 } else { tab.clusters },
+            leiden: Options(tab.leiden.clone()),
+            clusters: if has_tree { tab.clusters } else { 0 },
             annotations: page.annotations.clone(),
             shown: page.shown,
         })
