@@ -1,4 +1,7 @@
-use std::{ops::Range, sync::mpsc};
+use std::{
+    ops::Range,
+    sync::{LazyLock, mpsc},
+};
 
 use heatweave_science::{
     Pool,
@@ -7,7 +10,6 @@ use heatweave_science::{
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-const MEMORY_LIMIT: u64 = 16_000_000_000;
 const STEPS: f64 = 1000.0;
 
 /// Runs shards on rayon's threads, with a progress bar if standard error is a terminal.
@@ -54,6 +56,28 @@ impl Backend for Threads {
     }
 
     fn memory_limit(&self) -> u64 {
-        MEMORY_LIMIT
+        *MEMORY_LIMIT
     }
 }
+
+/// Three quarters of what the machine, its container and the shell allow. The rest is for the tables themselves.
+static MEMORY_LIMIT: LazyLock<u64> = LazyLock::new(|| {
+    let of_system = |mut system: sysinfo::System| {
+        system.refresh_memory();
+        [
+            Some(system.total_memory()),
+            system.cgroup_limits().map(|limits| limits.total_memory),
+        ]
+    };
+    let caps = sysinfo::System::new()
+        .into_iter()
+        .flat_map(of_system)
+        .flatten();
+    #[cfg(unix)]
+    let caps = caps.chain(
+        [rlimit::Resource::AS, rlimit::Resource::DATA]
+            .into_iter()
+            .flat_map(|resource| resource.get_soft()),
+    );
+    caps.filter(|&cap| cap > 0).min().unwrap_or(u64::MAX) / 4 * 3
+});

@@ -167,7 +167,7 @@ pub fn results(state: State) -> AnyView {
         </div>
         <Show when=move || view.results().is_some()>
             <div class="dot-plot">
-                <p class="about bar"><strong>"Markers. "</strong>"Click a dot to colour the map by its gene. There are no p-values, since clusters always differ in the genes that made them."</p>
+                <p class="about bar">"Each group's markers. Click a dot to colour the map by its gene. There are no p-values, since clusters always differ in the genes that made them."</p>
                 <Results jobs=[markers.control] is_quiet=true><FigureView panel=markers.main() height=240 on_pick /></Results>
             </div>
         </Show>

@@ -118,12 +118,9 @@ impl Clustering {
             _ if let Algorithm::Leiden(settings) = &self.algorithm => {
                 neighbours::seconds(rows, &settings.graph)
             }
-            (Some(tree), _) => seconds_to_agglomerate(
-                rows.values.dim(),
-                self.metric,
-                tree.linkage,
-                rows.has_missing,
-            ),
+            (Some(tree), _) => {
+                seconds_to_agglomerate(rows.values.view(), self.metric, tree.linkage)
+            }
             (_, Some(work)) => rows.seconds_with_means(work),
             _ => rows.seconds_with_distances(self.metric, self.nanoseconds_a_pair()),
         }

@@ -2,7 +2,10 @@ use std::sync::Arc;
 
 use heatweave_science::{
     distance::Metric,
-    hierarchy::{Linkage, agglomerate, order_leaves, reserve_leaf_order, seconds_to_agglomerate},
+    hierarchy::{
+        Linkage, agglomerate, order_leaves, reserve_agglomeration, reserve_leaf_order,
+        seconds_to_agglomerate,
+    },
     require,
     text::counted,
 };
@@ -67,12 +70,8 @@ impl Stage for Hierarchical {
             ));
             return Ok(grouping);
         }
-        context.expect_seconds(seconds_to_agglomerate(
-            rows.values.dim(),
-            metric,
-            linkage,
-            rows.has_missing,
-        ))?;
+        reserve_agglomeration(rows.values.view(), metric, linkage, &context.pool)?;
+        context.expect_seconds(seconds_to_agglomerate(rows.values.view(), metric, linkage))?;
         let built = agglomerate(rows.values.view(), metric, linkage, &context.pool).await?;
         notice_undefined(
             built.undefined,

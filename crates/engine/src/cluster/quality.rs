@@ -171,9 +171,14 @@ impl Stage for Cophenetic {
         let pairs = (shape.0 as f64).powi(2)
             * 1e-9
             * (3.0 + metric.nanoseconds_each(shape.1, rows.has_missing));
-        context.expect_seconds(
-            pairs + seconds_to_agglomerate(shape, metric, linkage, rows.has_missing),
+        heatweave_science::hierarchy::reserve_agglomeration(
+            rows.values.view(),
+            metric,
+            linkage,
+            &context.pool,
         )?;
+        context
+            .expect_seconds(pairs + seconds_to_agglomerate(rows.values.view(), metric, linkage))?;
         let Structure::Tree(real) = context.get(&self.tree).await?.structure.clone() else {
             unreachable!("hierarchical clustering gives a tree");
         };

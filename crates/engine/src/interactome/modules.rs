@@ -9,7 +9,7 @@ use heatweave_science::{
         Graph, Groups, Meaning, Weighted,
         girvan_newman::{Divisions, girvan_newman, girvan_newman_seconds, modularity},
         leiden::{LeidenSettings, leiden},
-        mcl::{MclFit, MclSettings, mcl, mcl_seconds},
+        mcl::{MclFit, MclSettings, mcl, mcl_seconds, reserve_mcl},
     },
     require,
     text::{count, counted},
@@ -69,6 +69,7 @@ impl Stage for MarkovClustering {
         self.1.check()?;
         let network = context.get(&self.0).await?;
         let weighted = network.undirected(context);
+        reserve_mcl(&weighted.graph, &context.pool)?;
         context.expect_seconds(mcl_seconds(&weighted.graph))?;
         let fit = mcl(
             &weighted.graph,

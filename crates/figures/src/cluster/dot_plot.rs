@@ -95,7 +95,7 @@ impl Figure for DotPlot {
             let headed = [
                 Key::Heading("Mean (z-score)".to_owned()),
                 Key::Ramp(RAMP),
-                Key::Heading("Detected in".to_owned()),
+                Key::Heading("Above 0 in".to_owned()),
             ];
             headed.into_iter().chain(dots).collect_vec()
         };
@@ -128,7 +128,7 @@ impl Figure for DotPlot {
                 );
                 let [inside, rest] = [0, 1].map(|part| {
                     format!(
-                        "mean {}, detected in {:.0}%",
+                        "mean {}, above 0 in {:.0}%",
                         significant(own.means[part], 3),
                         100.0 * own.detected[part]
                     )

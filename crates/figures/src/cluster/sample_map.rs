@@ -1,4 +1,4 @@
-//! Samples as points on a plane whose axes have no units, such as a UMAP.
+//! Samples as points on a plane, such as a UMAP.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use crate::{
     Colour, Figure, Font, Frame, Mark, Point, Rect, Scene, Tooltip,
-    chart::{Chart, Scale, Ticks},
+    chart::{Chart, Scale},
     colour::Ramp,
     geometry::distance,
     labels::{FAR, Label, Room, Taken},
@@ -96,18 +96,17 @@ impl SampleMap {
 
     /// Both axes have one scale, so that no shape is stretched.
     fn scales(&self, outer: Rect) -> [Scale; 2] {
-        let [x, y] =
-            [1, 2].map(|axis| Scale::new(format!("{} {axis}", self.name)).ticks(Ticks::None));
-        let area = Chart::new(outer, x.clone(), y.clone()).area;
-        let sides = [area.width(), area.height()].map(|side| f64::from(side.max(1.0)));
-        let spans = [0, 1].map(|axis| {
-            let values = self
-                .placed
+        let along = |axis: usize| {
+            self.placed
                 .positions
                 .iter()
-                .map(|point| f64::from(point[axis]));
-            values.minmax().into_option().unwrap_or_default()
-        });
+                .map(move |point| f64::from(point[axis]))
+        };
+        let [x, y] = [0, 1]
+            .map(|axis| Scale::new(format!("{} {}", self.name, axis + 1)).fitted(along(axis)));
+        let area = Chart::new(outer, x.clone(), y.clone()).area;
+        let sides = [area.width(), area.height()].map(|side| f64::from(side.max(1.0)));
+        let spans = [0, 1].map(|axis| along(axis).minmax().into_option().unwrap_or_default());
         let unit = (0..2)
             .map(|axis| 1.14 * (spans[axis].1 - spans[axis].0) / sides[axis])
             .fold(1e-9, f64::max);
@@ -248,10 +247,6 @@ impl Figure for SampleMap {
         let [x, y] = self.scales(outer);
         let chart = Chart::drawn(scene, outer, x, y);
         let (area, points, items) = (chart.area, self.points(&chart), &self.placed.items);
-        scene.path(
-            [[area.left, area.top], [area.left, area.bottom]],
-            Colour::MUTED.stroke(1.0),
-        );
         let radius =
             (0.2 * (area.width() * area.height() / points.len() as f32).sqrt()).clamp(0.7, 4.5);
         let is_screen = !scene.frame.is_export;

@@ -39,7 +39,7 @@ impl DistanceMatrix {
     pub fn reserve(items: usize, pool: &Pool) -> Result<()> {
         let what = format!("The distances between {} rows", count(items));
         let remedy = "Keep the most variable genes, or use a method that needs no distance matrix: \
-                      k-means, or Pearson with average, single or Ward linkage on data with no missing values.";
+                      k-means, or Pearson with average, single or Ward linkage on data with no missing values. Average and Ward linkage allow them in one row in twenty.";
         pool.reserve(2 * (items as u64).pow(2), &what, remedy)
     }
 

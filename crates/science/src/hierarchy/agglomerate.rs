@@ -5,7 +5,10 @@
 
 use ndarray::ArrayView2;
 
-use super::{Linkage, Tree, centroids, cloud, divisive, reciprocal, spanning, tabulated};
+use super::{
+    Linkage, Tree, centroids, cloud, divisive, incomplete::Incomplete, reciprocal, spanning,
+    tabulated,
+};
 use crate::{
     Pool, Result,
     distance::{DistanceMatrix, Metric, Profiles, distance_matrix},
@@ -15,6 +18,10 @@ use crate::{
 /// Sums of squares of larger values could overflow an `f32`.
 const LARGEST_VALUE: f32 = 1e15;
 
+/// With more rows that lack values, a whole matrix is quicker.
+const ITEMS_TO_ONE_LACKING: usize = 20;
+const MOST_KEPT_DISTANCES: usize = 250_000_000;
+
 #[derive(Clone, Debug)]
 pub struct Agglomeration {
     pub tree: Tree,
@@ -23,7 +30,15 @@ pub struct Agglomeration {
     pub first_undefined: Option<(usize, usize)>,
 }
 
-fn is_matrix_free(metric: Metric, linkage: Linkage, has_missing: bool) -> bool {
+fn lacking_values(rows: ArrayView2<f32>) -> Vec<usize> {
+    let lacks = |&row: &usize| {
+        rows.row(row)
+            .fold(false, |lacks, value| lacks | value.is_nan())
+    };
+    (0..rows.nrows()).filter(lacks).collect()
+}
+
+fn is_matrix_free(metric: Metric, linkage: Linkage, lacking: usize, items: usize) -> bool {
     let is_euclidean_in_form = !matches!(
         metric,
         Metric::Manhattan | Metric::AbsolutePearson | Metric::Kendall
@@ -33,17 +48,33 @@ fn is_matrix_free(metric: Metric, linkage: Linkage, has_missing: bool) -> bool {
         Linkage::Average => metric.is_correlation(),
         Linkage::Single | Linkage::Centroid | Linkage::Ward => true,
     };
-    is_euclidean_in_form && has_mean && !has_missing
+    let most_lacking = match linkage {
+        Linkage::Average | Linkage::Ward => {
+            (items / ITEMS_TO_ONE_LACKING).min(MOST_KEPT_DISTANCES / items.max(1))
+        }
+        _ => 0,
+    };
+    is_euclidean_in_form && has_mean && lacking <= most_lacking
 }
 
-/// A rough time on one core for a matrix of this shape.
-pub fn seconds_to_agglomerate(
-    (items, length): (usize, usize),
+/// Refuses at once a tree whose distances would not fit.
+pub fn reserve_agglomeration(
+    rows: ArrayView2<f32>,
     metric: Metric,
     linkage: Linkage,
-    has_missing: bool,
-) -> f64 {
-    let nanoseconds_each = match (is_matrix_free(metric, linkage, has_missing), linkage) {
+    pool: &Pool,
+) -> Result<()> {
+    match is_matrix_free(metric, linkage, lacking_values(rows).len(), rows.nrows()) {
+        true => Ok(()),
+        false => DistanceMatrix::reserve(rows.nrows(), pool),
+    }
+}
+
+/// A rough time on one core.
+pub fn seconds_to_agglomerate(rows: ArrayView2<f32>, metric: Metric, linkage: Linkage) -> f64 {
+    let ((items, length), lacking) = (rows.dim(), lacking_values(rows).len());
+    let has_missing = lacking > 0;
+    let nanoseconds_each = match (is_matrix_free(metric, linkage, lacking, items), linkage) {
         (true, Linkage::Centroid) => 3.0 + 0.1 * length as f64,
         (true, _) => 1.0 + 0.07 * length as f64,
         (false, _) => 15.0 + metric.nanoseconds_each(length, has_missing),
@@ -70,14 +101,23 @@ pub async fn agglomerate(
         largest <= LARGEST_VALUE,
         "A value of {largest:e} is too large to measure distances with. Take logarithms first."
     );
-    if !is_matrix_free(metric, linkage, profiles.has_missing()) {
+    let lacking = if profiles.has_missing() {
+        lacking_values(rows)
+    } else {
+        Vec::new()
+    };
+    let incomplete = match is_matrix_free(metric, linkage, lacking.len(), rows.nrows()) {
+        true => Incomplete::of(rows, &lacking, metric, linkage, &pool.part(0.0..0.0)).await?,
+        false => None,
+    };
+    let Some(mut incomplete) = incomplete else {
         return with_matrix(profiles, linkage, pool).await;
-    }
-    let (cloud, mut means) = cloud::gather(rows, profiles, linkage);
+    };
+    let (cloud, mut means) = cloud::gather(rows, profiles, linkage, &mut incomplete);
     match linkage {
         Linkage::Single => spanning::link(cloud, &mut means, pool).await?,
         Linkage::Centroid => centroids::link(cloud, &mut means, pool).await?,
-        _ => reciprocal::link(cloud, &mut means, pool).await?,
+        _ => reciprocal::link(cloud, incomplete, &mut means, pool).await?,
     }
     Ok(Agglomeration {
         tree: means.into_tree(),

@@ -7,12 +7,11 @@
 //!
 //! The search runs in `f32` on a [`Cloud`]; reported heights come from [`Means`], in `f64`.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Linkage, Tree};
+use super::{Link, Linkage, Tree, incomplete::Incomplete};
 use crate::{
     bulk,
     distance::{Metric, Profiles, embed},
@@ -85,18 +84,23 @@ impl Cloud {
     }
 }
 
-/// Makes a point of each distinct row. Equal rows are joined at once: the thousands of zero rows in
+/// Makes a point of each distinct row that lacks no value. Equal rows are joined at once: the thousands of zero rows in
 /// a table of counts would otherwise all tie, and pass every screen.
-pub fn gather(rows: ArrayView2<f32>, profiles: Profiles, linkage: Linkage) -> (Cloud, Means) {
+pub fn gather<'a>(
+    rows: ArrayView2<'a, f32>,
+    profiles: Profiles,
+    linkage: Linkage,
+    incomplete: &mut Incomplete,
+) -> (Cloud, Means<'a>) {
     let (items, length) = rows.dim();
     let mut first_seen = HashMap::with_capacity(items);
-    let originals: Vec<usize> = (0..items)
-        .map(|row| {
-            *first_seen
-                .entry(bytemuck::cast_slice::<f32, u32>(profiles.row(row)))
-                .or_insert(row)
-        })
-        .collect();
+    let original = |row: usize| {
+        let bits = bytemuck::cast_slice::<f32, u32>(profiles.row(row));
+        let lacks_values =
+            profiles.has_missing() && profiles.row(row).iter().any(|value| value.is_nan());
+        (!lacks_values).then(|| *first_seen.entry(bits).or_insert(row))
+    };
+    let originals: Vec<Option<usize>> = (0..items).map(original).collect();
     let spread = |row| f32::from(profiles.is_flat(row) && !linkage.is_geometric());
     let spreads: Vec<f32> = (0..items).map(spread).collect();
     let mut means = Means {
@@ -118,14 +122,13 @@ pub fn gather(rows: ArrayView2<f32>, profiles: Profiles, linkage: Linkage) -> (C
         weights: vec![1.0; items],
         names: (0..items as u32).collect(),
     };
-    for (row, &original) in originals
-        .iter()
-        .enumerate()
-        .filter(|&(row, &first)| row != first)
-    {
-        cloud.join(original, row, &mut means);
+    for (row, &original) in originals.iter().enumerate() {
+        if let Some(original) = original.filter(|&first| first != row) {
+            cloud.join(original, row, &mut means);
+            incomplete.follow([original as u32, row as u32], 0.0);
+        }
     }
-    cloud.retain(|row| originals[row] == row);
+    cloud.retain(|row| originals[row] == Some(row));
     (cloud, means)
 }
 
@@ -194,6 +197,26 @@ impl Means<'_> {
             height: first.height,
         });
         (first, second, squared)
+    }
+
+    /// Links a cluster that has no mean to any other, at a distance of the cloud's, and gives the height.
+    pub fn link_at(&mut self, [a, b]: [u32; 2], distance: f32, floor: f64) -> f64 {
+        let scale = if self.metric.is_correlation() {
+            self.rows.ncols() as f64
+        } else {
+            1.0
+        };
+        let height = match self.linkage {
+            Linkage::Ward => (2.0 * scale * f64::from(distance)).sqrt(),
+            _ => distance.into(),
+        };
+        let height = height.max(floor).max(
+            self.merged[b as usize]
+                .take()
+                .map_or(0.0, |mean| mean.height),
+        );
+        self.links.push(Link { a, b, height });
+        height
     }
 
     /// Links two rows without forming their mean, as single linkage does.

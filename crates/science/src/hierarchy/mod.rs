@@ -6,6 +6,7 @@ mod cloud;
 pub(crate) mod cophenetic;
 mod divisive;
 mod greedy;
+pub(crate) mod incomplete;
 pub(crate) mod leaf_order;
 pub(crate) mod neighbours;
 mod reciprocal;
@@ -14,7 +15,7 @@ mod spanning;
 mod tabulated;
 mod tree;
 
-pub use agglomerate::{Agglomeration, agglomerate, seconds_to_agglomerate};
+pub use agglomerate::{Agglomeration, agglomerate, reserve_agglomeration, seconds_to_agglomerate};
 pub(crate) use agglomerate::{distances_to_link, link_by};
 pub use cophenetic::cophenetic_correlation;
 pub use leaf_order::{order_leaves, reserve_leaf_order};

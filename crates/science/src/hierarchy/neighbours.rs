@@ -295,7 +295,7 @@ mod tests {
     use super::*;
     use crate::{
         distance::{Metric, Profiles},
-        hierarchy::{Linkage, cloud::gather},
+        hierarchy::{Linkage, cloud::gather, incomplete::Incomplete},
         random::stream,
     };
 
@@ -308,7 +308,12 @@ mod tests {
                 random.random_range(0..levels) as f32 + slope * row as f32
             });
             let profiles = Profiles::new(rows.view(), Metric::Euclidean);
-            let (mut cloud, _) = gather(rows.view(), profiles, Linkage::Ward);
+            let (mut cloud, _) = gather(
+                rows.view(),
+                profiles,
+                Linkage::Ward,
+                &mut Incomplete::none(1403, Linkage::Ward),
+            );
             assert!(cloud.points() >= WORTH_HALVING);
             let all: Vec<u32> = (0..cloud.points() as u32).collect();
             let pool = Pool::for_tests();

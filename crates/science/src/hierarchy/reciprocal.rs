@@ -9,6 +9,7 @@
 use super::{
     Sets,
     cloud::{Cloud, Means},
+    incomplete::Incomplete,
     neighbours::{Nearest, Neighbour, nearest},
 };
 use crate::{Pool, Result};
@@ -29,17 +30,25 @@ struct NeighbourCache {
 
 struct Rounds {
     cloud: Cloud,
+    incomplete: Incomplete,
     round: u32,
     sets: Sets,
-    /// These three are indexed by name.
+    /// These four are indexed by name.
     caches: Vec<NeighbourCache>,
     points: Vec<u32>,
     formed: Vec<u32>,
+    /// Whether it has left the cloud for an incomplete cluster.
+    has_left: Vec<bool>,
 }
 
-pub async fn link(cloud: Cloud, means: &mut Means<'_>, pool: &Pool) -> Result<()> {
+pub async fn link(
+    cloud: Cloud,
+    incomplete: Incomplete,
+    means: &mut Means<'_>,
+    pool: &Pool,
+) -> Result<()> {
     let total = cloud.points();
-    let names = cloud.names[total - 1] as usize + 1;
+    let names = incomplete.names();
     let unknown = NeighbourCache {
         near: Nearest::NONE,
         bound: 0.0,
@@ -48,6 +57,8 @@ pub async fn link(cloud: Cloud, means: &mut Means<'_>, pool: &Pool) -> Result<()
     };
     let mut rounds = Rounds {
         cloud,
+        incomplete,
+        has_left: vec![false; names],
         round: 0,
         sets: Sets::singletons(names),
         caches: vec![unknown; names],
@@ -55,7 +66,7 @@ pub async fn link(cloud: Cloud, means: &mut Means<'_>, pool: &Pool) -> Result<()
         formed: vec![0; names],
     };
     let mut done = 0.0;
-    while rounds.cloud.points() > 1 {
+    while rounds.cloud.points() + rounds.incomplete.count() > 1 {
         let left = (rounds.cloud.points() as f64 / total as f64).powi(2);
         let next = 1.0 - left * (1.0 - FIRST_SEARCH);
         rounds.find_neighbours(&pool.part(done..next)).await?;
@@ -73,6 +84,9 @@ impl Rounds {
         }
         let is_stale = |&point: &u32| self.round == 0 || !self.refresh(point as usize);
         let queries: Vec<u32> = all.clone().filter(is_stale).collect();
+        if queries.is_empty() {
+            return pool.checkpoint(1.0).await;
+        }
         let found = nearest(&mut self.cloud, &queries, all.collect(), pool).await?;
         let names = &self.cloud.names;
         for (query, mut near) in queries.into_iter().zip(found) {
@@ -91,7 +105,10 @@ impl Rounds {
         let name = self.cloud.names[point];
         let old = &self.caches[name as usize];
         let is_new = self.formed[name as usize] == self.round;
-        if !is_new && self.formed[self.sets.find(old.near.0[0].point) as usize] <= old.measured {
+        let Some(first) = old.near.listed().next() else {
+            return false;
+        };
+        if !is_new && self.formed[self.sets.find(first.point) as usize] <= old.measured {
             return true;
         }
         let inherited = if is_new {
@@ -102,7 +119,10 @@ impl Rounds {
         let mut list = Nearest::NONE;
         for mut near in old.near.listed().chain(inherited.listed()) {
             near.point = self.sets.find(near.point);
-            if near.point != name && list.0.iter().all(|listed| listed.point != near.point) {
+            if near.point != name
+                && !self.has_left[near.point as usize]
+                && list.0.iter().all(|listed| listed.point != near.point)
+            {
                 if is_new || self.formed[near.point as usize] > old.measured {
                     near.distance = self
                         .cloud
@@ -120,13 +140,21 @@ impl Rounds {
     fn merge_reciprocal_pairs(&mut self, means: &mut Means) {
         self.round += 1;
         let mut absorbed = vec![false; self.cloud.points()];
+        let (of_incomplete, least) = self.incomplete.nearest(&self.cloud.names);
         for point in 0..self.cloud.points() {
             let name = self.cloud.names[point];
             let best = self.caches[name as usize].near.0[0];
+            if best == Neighbour::NONE {
+                continue;
+            }
             let pair = [name, best.point].map(|name| name as usize);
             // Comparing distances, not names, lets ties merge, and the closest pair always qualifies.
             let is_reciprocal = best.distance <= self.caches[pair[1]].near.0[0].distance;
-            if is_reciprocal && pair.iter().all(|&name| self.formed[name] != self.round) {
+            if is_reciprocal
+                && pair
+                    .iter()
+                    .all(|&name| self.formed[name] != self.round && best.distance <= least[name])
+            {
                 let other = self.points[pair[1]] as usize;
                 let share = self.cloud.join(point.min(other), point.max(other), means);
                 let (kept, gone) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
@@ -135,8 +163,25 @@ impl Rounds {
                 cache.bound = bound + (1.0 - share) * cache.bound;
                 cache.absorbed = gone as u32;
                 self.sets.join(name, best.point);
+                self.incomplete
+                    .follow([kept as u32, gone as u32], best.distance);
                 absorbed[point.max(other)] = true;
                 pair.iter().for_each(|&name| self.formed[name] = self.round);
+            }
+        }
+        for (name, near) in of_incomplete {
+            let pair = [name, near.point].map(|name| name as usize);
+            let point = self.cloud.names.binary_search(&near.point).ok();
+            let rival = point.map_or(f32::INFINITY, |_| self.caches[pair[1]].near.0[0].distance);
+            if near.distance <= least[pair[1]].min(rival)
+                && pair.iter().all(|&name| self.formed[name] != self.round)
+            {
+                point.into_iter().for_each(|point| absorbed[point] = true);
+                let live = Vec::from_iter((0..absorbed.len()).filter(|&point| !absorbed[point]));
+                self.incomplete
+                    .absorb(name, near, (&self.cloud, &live, point.unwrap_or(0)), means);
+                pair.iter().for_each(|&name| self.formed[name] = self.round);
+                self.has_left[pair[1]] = true;
             }
         }
         self.cloud.retain(|point| !absorbed[point]);

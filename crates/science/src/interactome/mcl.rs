@@ -167,6 +167,10 @@ impl Sharded for Mcl {
             for (middle, share) in self.flow(node as u32) {
                 let span = self.columns.span(middle as usize);
                 let (values, least) = (&values[span.clone()], LEAST_PRODUCT / share);
+                // A hub passes on no more flows than a column keeps, and tied ones go together.
+                let least = values
+                    .get(MOST_FLOWS)
+                    .map_or(least, |value| least.max(value.next_up()));
                 let values = &values[..values.partition_point(|&value| value >= least).max(1)];
                 for (&row, value) in rows[span].iter().zip(values) {
                     let sum = &mut sums[row as usize];
@@ -218,18 +222,22 @@ pub fn mcl_seconds(graph: &Graph) -> f64 {
     5e-7 * graph.nodes() as f64 * degree * degree
 }
 
+pub fn reserve_mcl(graph: &Graph, pool: &Pool) -> Result<()> {
+    let widest = graph.nodes().min(MOST_FLOWS) as u64;
+    pool.reserve(
+        16 * widest * graph.nodes() as u64,
+        "MCL",
+        "Keep only the more confident edges.",
+    )
+}
+
 pub async fn mcl(
     graph: &Graph,
     strengths: &[f64],
     settings: &MclSettings,
     pool: &Pool,
 ) -> Result<MclFit> {
-    let widest = graph.nodes().min(MOST_FLOWS) as u64;
-    pool.reserve(
-        16 * widest * graph.nodes() as u64,
-        "MCL",
-        "Keep only the more confident edges.",
-    )?;
+    reserve_mcl(graph, pool)?;
     let mut flow = Mcl::new(graph, strengths, settings)?;
     let (mut rounds, mut converged) = (0, false);
     // The first few rounds, before the columns thin out, take most of the time.

@@ -39,6 +39,7 @@ register! {
     gene_sets::null::Nulls,
     distance::matrix::Triangle,
     hierarchy::cophenetic::Pairs,
+    hierarchy::incomplete::FirstRows,
     hierarchy::leaf_order::MinPlus,
     hierarchy::neighbours::Search,
     inference::clr::Backgrounds,

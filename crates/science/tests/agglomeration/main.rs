@@ -6,7 +6,7 @@ use common::{assert_close, fixture, matrix};
 use heatweave_science::{
     Error, Matrix, Pool,
     distance::{Comparer, Metric, Profiles, distance_matrix},
-    hierarchy::{Linkage, Tree, agglomerate},
+    hierarchy::{Linkage, Tree, agglomerate, reserve_agglomeration},
     random::stream,
 };
 use itertools::{Itertools, iproduct};
@@ -132,6 +132,32 @@ fn every_merge_is_a_closest_pair_through_many_sweeps_and_surveys() {
             naive::verify(&tree(&rows, metric, linkage), &rows, metric, linkage);
         }
     }
+}
+
+#[test]
+fn a_few_rows_with_missing_values_need_no_matrix_and_give_the_same_tree() {
+    // Few levels give ties, with repeated and constant rows.
+    for (seed, (items, lacking, levels)) in iproduct!([20, 200], [1, 20], [2, 1000]).enumerate() {
+        let mut random = stream(7, seed);
+        let mut rows =
+            Matrix::from_shape_simple_fn((items, 6), || random.random_range(0..levels) as f32);
+        for row in (0..items).step_by(20).take(lacking) {
+            rows[(row, random.random_range(0..2))] = f32::NAN;
+        }
+        let correlations = iproduct!(
+            [Metric::Pearson, Metric::Uncentred, Metric::Spearman],
+            [Linkage::Average, Linkage::Ward]
+        );
+        for (metric, linkage) in correlations.chain([(Metric::Euclidean, Linkage::Ward)]) {
+            naive::verify(&tree(&rows, metric, linkage), &rows, metric, linkage);
+        }
+    }
+    let mut large = Matrix::zeros((60_000, 3));
+    large[(5, 1)] = f32::NAN;
+    let fits = |linkage| {
+        reserve_agglomeration(large.view(), Metric::Pearson, linkage, &Pool::for_tests()).is_ok()
+    };
+    assert!(fits(Linkage::Average) && !fits(Linkage::Complete));
 }
 
 #[test]
