@@ -70,7 +70,7 @@ pub fn Shell() -> impl IntoView {
 
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, move |event| {
-        dropped_files(&event, move |files| app.open_files(files))
+        dropped_files(app, &event, move |files| app.open_files(files))
     });
     window_event_listener(ev::keydown, move |event| {
         let is_typing = event_target::<web_sys::Element>(&event)

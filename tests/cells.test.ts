@@ -53,14 +53,19 @@ scenario("a dropped 10x folder becomes a coloured map with markers, and a lasso 
 scenario("an h5ad file shows its stored map, and its cells are summed for a comparison", async (app) => {
   await app.open(stored("cells.h5ad"));
   await app.figure(/UMAP of 240 cells/);
+  await app.settled();
+  await app.click("Keep the clusters as a track");
+  await app.control("Colour by").getByRole("option", { name: "clusters", exact: true }).waitFor({ state: "attached" });
   await app.control("Map").selectOption({ index: 1 });
   await app.choose("Colour by", "by kind");
   const map = await app.figure(/coloured by kind/);
   await app.settled();
   assert.deepEqual(records(await app.exported(map, "umap.tsv")).slice(0, 3).map(({ x }) => x), ["0", "5", "10"]);
-  await app.choose("Cells", "sum");
-  await app.click("donor");
+  await app.choose("Cells in cells.h5ad", "sum");
+  await app.choose("Summed by in cells.h5ad", "donor");
   await app.page.getByText("30 genes × 4 samples").first().waitFor();
+  await app.choose("Summed by in cells.h5ad", "donor+clusters");
+  await app.page.getByText("30 genes × 12 samples").first().waitFor();
 });
 
 scenario("a heat map is sorted by two annotations or by a gene, and shows tracks as text and bars", async (app) => {

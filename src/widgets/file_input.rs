@@ -35,7 +35,7 @@ fn take(given: Vec<(String, File)>, on_files: impl FnOnce(Vec<Source>)) {
     }
 }
 
-pub fn dropped_files(event: &DragEvent, on_files: impl FnOnce(Vec<Source>) + 'static) {
+pub fn dropped_files(app: App, event: &DragEvent, on_files: impl FnOnce(Vec<Source>) + 'static) {
     let given = listed(event.data_transfer().and_then(|dropped| dropped.files()));
     if given.is_empty() {
         return;
@@ -45,7 +45,6 @@ pub fn dropped_files(event: &DragEvent, on_files: impl FnOnce(Vec<Source>) + 'st
     let Some(entries) = folders::dropped(event) else {
         return take(given, on_files);
     };
-    let app = app();
     wasm_bindgen_futures::spawn_local(async move {
         match folders::files_in(entries).await {
             Ok(files) if !files.is_empty() => take(files, on_files),
@@ -62,7 +61,7 @@ pub fn dropped_file(app: App, event: &DragEvent, on_file: Callback<Source>) {
         && folders::dropped(event).is_none()
         && app.missing.read_untracked().is_empty()
     {
-        dropped_files(event, move |mut files| on_file.run(files.remove(0)));
+        dropped_files(app, event, move |mut files| on_file.run(files.remove(0)));
     }
 }
 
@@ -90,8 +89,9 @@ pub fn files_button(
     takes_many: bool,
     on_files: Callback<Vec<Source>>,
 ) -> AnyView {
+    let app = app();
     view! {
-        <label class="button file" on:drop=move |event| dropped_files(&event, move |files| on_files.run(files))>
+        <label class="button file" on:drop=move |event| dropped_files(app, &event, move |files| on_files.run(files))>
             {label}
             <input
                 type="file"

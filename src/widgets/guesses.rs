@@ -21,8 +21,15 @@ pub fn question(asked: FileGuess) -> AnyView {
         few if few.len() <= MOST_BUTTONS => few.into_iter().map(button).collect_view().into_any(),
         _ => candidates(asked),
     };
+    // It may follow from a choice that was made far below.
+    let banner = NodeRef::<leptos::html::Div>::new();
+    banner.on_load(|banner| {
+        if banner.get_bounding_client_rect().top() < 0.0 {
+            banner.scroll_into_view_with_bool(false);
+        }
+    });
     view! {
-        <div class="banner question" role="group" aria-label="Question">
+        <div node_ref=banner class="banner question" role="group" aria-label="Question">
             <p role="alert">{text}</p>
             <div class="buttons">{answers}</div>
         </div>

@@ -50,7 +50,7 @@ pub fn ReadingLine() -> impl IntoView {
         Some(view! {
             <p class="reading">
                 <strong>{data.title()}</strong>
-                <span>{format!("{} × {}", counted(genes, "gene"), counted(samples, "sample"))}</span>
+                <span>{format!("{} × {}", counted(genes, "gene"), counted(samples, if table.reading.are_cells { "cell" } else { "sample" }))}</span>
                 <span>{credit.unwrap_or_else(|| format!("Read as {}", table.reading))}</span>
                 {change}
                 {steps}

@@ -172,6 +172,7 @@ fn colour_bar(scene: &mut Scene, ramp: &Ramp, [left, y]: Point) {
 
 /// The heading and the entries for an annotation's levels.
 pub fn of_levels(annotation: &str, levels: &[String], symbol: Symbol) -> Vec<Key> {
+    let unlisted = levels.len().saturating_sub(2 * Colour::IN_SERIES);
     let levels = levels.iter().enumerate().take(2 * Colour::IN_SERIES);
     let keys = levels.map(|(at, level)| {
         Key::Symbol(
@@ -183,6 +184,7 @@ pub fn of_levels(annotation: &str, levels: &[String], symbol: Symbol) -> Vec<Key
     [Key::Heading(annotation.to_owned())]
         .into_iter()
         .chain(keys)
+        .chain((unlisted > 0).then(|| Key::Heading(format!("and {unlisted} more"))))
         .collect()
 }
 

@@ -1,11 +1,11 @@
-//! The files in a ZIP archive that is no workbook.
+//! The files in a tar archive, or in a ZIP archive that is no workbook.
 
 use std::{
     io::{self, Cursor, Read},
     rc::Rc,
 };
 
-use flate2::{CrcReader, bufread::DeflateDecoder};
+use flate2::{CrcReader, bufread::DeflateDecoder, read::MultiGzDecoder};
 use heatweave_science::{require, text::some_names};
 use zip::{CompressionMethod, ZipArchive};
 
@@ -49,11 +49,62 @@ pub fn could_hold_data(name: &str) -> bool {
         .next()
         .unwrap_or_default();
     !name.starts_with('.')
-        && name != "molecule_info.h5"
+        && !["molecule_info.h5", "metrics_summary.csv"].contains(&name)
         && !crate::listed(
             &ending.to_lowercase(),
             "bam bai cram fastq fq cloupe html pdf png jpg tif tiff json",
         )
+}
+
+/// So much of a file tells whether it is an archive.
+pub(crate) const ARCHIVE_START: u64 = 4096;
+
+/// None for anything but a tar archive, as GEO and 10x give their files.
+fn tar_is_gzipped(start: &[u8]) -> Option<bool> {
+    let is_tar = |mut bytes: Box<dyn Read + '_>| {
+        let mut header = [0; 263];
+        bytes.read_exact(&mut header).is_ok()
+            && matches!(&header[257..], b"ustar\0" | b"ustar ")
+            && header.contains(&0)
+    };
+    let is_gzipped = is_tar(Box::new(MultiGzDecoder::new(start)));
+    (is_gzipped || is_tar(Box::new(start))).then_some(is_gzipped)
+}
+
+pub(crate) fn is_archive(start: &[u8]) -> bool {
+    start.starts_with(ZIP) || tar_is_gzipped(start).is_some()
+}
+
+fn is_hidden(path: &str) -> bool {
+    path.split('/')
+        .any(|part| part == "__MACOSX" || part.starts_with('.') && part.len() > 2)
+}
+
+/// In the order of their paths.
+fn list_tar(held: Held) -> io::Result<Vec<Member<'static>>> {
+    let mut members = Vec::new();
+    for entry in tar::Archive::new(held.as_ref()).entries()? {
+        let entry = entry?;
+        let (path, size) = (
+            String::from_utf8_lossy(&entry.path_bytes()).into_owned(),
+            entry.size(),
+        );
+        if entry.header().entry_type().is_file() && !is_hidden(&path) {
+            let mut bytes = Cursor::new(held.clone());
+            bytes.set_position(entry.raw_file_position());
+            members.push(Member {
+                path,
+                size,
+                bytes: Box::new(bytes.take(size)),
+            });
+        }
+    }
+    members.sort_by(|a, b| a.path.cmp(&b.path));
+    if members.is_empty() {
+        Err(io::Error::other("it holds no file"))
+    } else {
+        Ok(members)
+    }
 }
 
 /// Each file in an archive, or else the one file that this is.
@@ -61,9 +112,22 @@ pub fn members<'a>(
     mut input: Box<dyn Read + 'a>,
     size: u64,
 ) -> Result<Box<dyn Iterator<Item = Member<'a>> + 'a>> {
-    let magic = opening(&mut input, ZIP.len() as u64)?;
-    let is_zip = magic == ZIP;
-    let mut bytes: Stream = Box::new(Cursor::new(magic).chain(input));
+    let start = opening(&mut input, ARCHIVE_START)?;
+    let (is_zip, tar) = (start.starts_with(ZIP), tar_is_gzipped(&start));
+    let mut bytes: Stream = Box::new(Cursor::new(start).chain(input));
+    if let Some(is_gzipped) = tar {
+        let unpacked = if is_gzipped {
+            hold(MultiGzDecoder::new(bytes))
+        } else {
+            hold(bytes)
+        };
+        let members = list_tar(Held(Rc::new(unpacked?)))
+            .map_err(damaged)?
+            .into_iter();
+        return Ok(Box::new(
+            members.map(|Member { path, size, bytes }| Member { path, size, bytes }),
+        ));
+    }
     if is_zip {
         let held = Held(Rc::new(hold(bytes)?));
         if let Some(members) = list(&held)? {
@@ -114,10 +178,7 @@ fn list(held: &Held) -> Result<Option<Members>> {
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(damaged)?;
         let path = entry.name().map_err(damaged)?.into_owned();
-        let is_hidden = path
-            .split('/')
-            .any(|part| part == "__MACOSX" || part.starts_with('.') && part.len() > 2);
-        if !entry.is_file() || is_hidden {
+        if !entry.is_file() || is_hidden(&path) {
             continue;
         }
         let is_stored = entry.compression() == CompressionMethod::Stored;

@@ -43,7 +43,8 @@ impl Found {
 impl Axis {
     /// The track that holds gene symbols, if there is one.
     pub fn symbols(&self) -> Option<&Track> {
-        const OTHER_NAMES: [&str; 8] = [
+        const OTHER_NAMES: [&str; 9] = [
+            "featurename",
             "genename",
             "externalgenename",
             "geneshortname",

@@ -97,6 +97,8 @@ pub struct Reading {
     /// Sentences on how single cells were summed or filtered; empty if they were not.
     pub made: String,
     pub are_cells: bool,
+    /// As not among the most variable.
+    pub genes_left_out: usize,
 }
 
 impl fmt::Display for Reading {

@@ -3,6 +3,9 @@
 //! Rows are packed eight to a panel, so that a tile of 4 × 8 sums stays in registers while the
 //! loop runs along the rows. No fused multiply-add is used, so every machine gives the same bits.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use std::ops::Range;
 
 use bytemuck::cast;
@@ -25,6 +28,9 @@ pub trait Term {
     /// The sum of no terms.
     const EMPTY: f32x4 = f32x4::ZERO;
 
+    /// For a product, which the command computes in wider vectors: whether it is of packed `i16`.
+    const PRODUCT_IS_PACKED: Option<bool> = None;
+
     fn term(a: f32x4, b: f32x4) -> f32x4;
 
     #[inline(always)]
@@ -42,6 +48,8 @@ pub struct WherePresent<T>(T);
 pub struct PackedProduct;
 
 impl Term for Product {
+    const PRODUCT_IS_PACKED: Option<bool> = Some(false);
+
     #[inline(always)]
     fn term(a: f32x4, b: f32x4) -> f32x4 {
         a * b
@@ -71,6 +79,8 @@ impl<T: Term> Term for WherePresent<T> {
 }
 
 impl Term for PackedProduct {
+    const PRODUCT_IS_PACKED: Option<bool> = Some(true);
+
     #[inline(always)]
     fn term(a: f32x4, b: f32x4) -> f32x4 {
         cast(cast::<_, i16x8>(a).dot(cast(b)))
@@ -210,7 +220,12 @@ type Tile = [Lanes; TILE_ROWS];
 fn tile<T: Term>(left: &[Lanes], half: usize, right: &[Lanes], sums: &mut Tile) {
     let part = |start: usize| {
         let end = left.len().min(start + STRETCH);
-        stretch::<T>(&left[start..end], half, &right[start..end])
+        let (left, right) = (&left[start..end], &right[start..end]);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sums) = avx2::stretch::<T>(left, half, right) {
+            return sums;
+        }
+        stretch::<T>(left, half, right)
     };
     *sums = part(0);
     for start in (STRETCH..left.len()).step_by(STRETCH) {

@@ -25,7 +25,7 @@ crate::describe! {
         Uncentred("Uncentred correlation", "Correlation measured from zero, not from the mean. Suits log ratios, where zero means no change."),
         Spearman("Spearman", "Pearson on ranks: follows any rising relation and resists outliers."),
         Manhattan("Manhattan", "The sum of absolute differences. Like Euclidean, but swayed less by one large difference."),
-        Kendall("Kendall", "1 − τ: the share of pairs of values that are in the same order. Like Spearman, but steadier with ties, and slower."),
+        Kendall("Kendall", "Counts the pairs of values that are in opposite order. Like Spearman, but steadier with ties, and slower."),
     }
     Linkage {
         Average("Average (UPGMA)", "The mean distance between the clusters' members: a middle way, and the usual choice."),

@@ -1,6 +1,9 @@
 //! What the page's tabs share: its settings, the heat map's results and the selection.
 
-use heatweave_engine::{Table, data::Side};
+use heatweave_engine::{
+    Table,
+    data::{KEPT, Side},
+};
 use heatweave_formats::{GeneSet, Lookup};
 use heatweave_views::cluster::{
     ClusterPage, ClusterSettings, ClusterView, ExpressionMap, outdate_title,
@@ -103,7 +106,7 @@ impl State {
         let samples = &table.dataset.samples;
         let track = unused_name(name, name, &|name| samples.track(name).is_some());
         data.joins.push(files::add_table(
-            &format!("The samples kept as {track}"),
+            &format!("{KEPT}{track}"),
             &make(&track, &samples.names),
         ));
         self.page

@@ -139,6 +139,13 @@ pub fn results(state: State) -> AnyView {
         _ => {}
     };
     let gene = field!(state.page, umap.gene);
+    let unread = move || {
+        let ((mut data, table), name) = (state.app.reading.done()?, gene.get().trim().to_owned());
+        let is_unread =
+            !name.is_empty() && table.lacks_some_genes() && table.find_gene(&name).is_err();
+        data.meaning.cells.also_genes.push(name);
+        is_unread.then_some(data)
+    };
     let on_pick = Callback::new(move |at: usize| {
         if let Some(markers) = untrack(|| markers.current()) {
             let (plot, table) = (markers.plot(), untrack(|| state.app.table()));
@@ -160,6 +167,9 @@ pub fn results(state: State) -> AnyView {
     });
     view! {
         <div class="bar">{pickers(state)}</div>
+        {move || unread().map(|data| view! {
+            <div class="bar"><button class="primary" on:click=move |_| state.app.open(data.clone())>"Read this gene as well"</button></div>
+        })}
         <div class="sample-map">
             <Results jobs=state.jobs(view.control)>
                 <FigureView panel=view.main() figure=map on_gesture>{keep_clusters(state, view)}</FigureView>

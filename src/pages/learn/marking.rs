@@ -63,7 +63,7 @@ pub fn page() -> AnyView {
             .for_each(|project| app.project_file.set(Some(project)));
         files.write().extend(answers);
     };
-    let drop_here = move |event: ev::DragEvent| dropped_files(&event, add);
+    let drop_here = move |event: ev::DragEvent| dropped_files(app, &event, add);
     let is_marking = Memo::new(move |_| marked.read().len() < files.read().len());
     let results = move || {
         let (typeset, marked) = (job.outcome().filter(|_| !is_marking.get())?, marked.get());

@@ -91,6 +91,101 @@ fn variable_genes_are_normalised_by_the_depth_of_all() {
 }
 
 #[test]
+fn filters_hold_for_sums_and_a_joined_table_can_give_the_groups() {
+    let counts = run(&["table", &stored("counts.tsv")]);
+    let rows = (0..240)
+        .map(|cell| format!("cell{cell:03}-1 d{}", cell % 2))
+        .join(" / ");
+    let sheet = File::table(&format!("cell half / {rows}"));
+    let sums = run(&[
+        "table",
+        &stored("folder"),
+        "--join",
+        sheet.path(),
+        "--sum-by",
+        "half",
+        "--min-genes",
+        "10",
+    ]);
+    let cells = counts.header[1..]
+        .iter()
+        .step_by(2)
+        .map(|cell| counts.numbers(cell));
+    let sound = cells
+        .filter(|cell| cell.iter().filter(|&&count| count > 0.0).count() >= 10)
+        .collect_vec();
+    assert!((10..110).contains(&sound.len()));
+    assert_eq!(
+        sums.numbers("d0")[0],
+        sound.iter().map(|cell| cell[0]).sum::<f64>()
+    );
+    assert!(refusal(&["table", &stored("counts.tsv"), "--sum-by", "half"]).contains("HDF5"));
+}
+
+#[test]
+fn a_gene_that_was_left_out_is_said_to_be_and_can_be_read_as_well() {
+    let few = [
+        "nearest",
+        &stored("cells.h5"),
+        "GENE29",
+        "--variable-genes",
+        "3",
+    ];
+    assert!(refusal(&few).contains("not among the most variable"));
+    assert_eq!(
+        run(&[&few[..], &["--also-gene", "gene29"]].concat())
+            .rows
+            .len(),
+        3
+    );
+}
+
+/// A gzipped tar of the 10x files, once under each prefix, less those that are left out.
+fn archive(prefixes: &[&str], left_out: &str) -> File {
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(
+        Vec::new(),
+        Default::default(),
+    ));
+    for (prefix, name) in
+        prefixes
+            .iter()
+            .cartesian_product(["matrix.mtx.gz", "features.tsv.gz", "barcodes.tsv.gz"])
+    {
+        if format!("{prefix}{name}") != left_out {
+            tar.append_path_with_name(stored(&format!("folder/{name}")), format!("{prefix}{name}"))
+                .unwrap();
+        }
+    }
+    File::of(tar.into_inner().unwrap().finish().unwrap())
+}
+
+#[test]
+fn each_sample_in_an_archive_is_read_once_with_its_own_lists() {
+    let cells = |prefixes: &[&str]| {
+        run(&["distributions", archive(prefixes, "").path()])
+            .rows
+            .len()
+    };
+    assert_eq!(cells(&["GSM1_", "GSM2_"]), 480);
+    assert_eq!(cells(&["Gene/raw/", "Gene/filtered/"]), 240);
+    assert_eq!(
+        cells(&[
+            "a/raw_feature_bc_matrix/",
+            "a/filtered_feature_bc_matrix/",
+            "b/raw_feature_bc_matrix/"
+        ]),
+        480
+    );
+    assert!(
+        refusal(&[
+            "table",
+            archive(&["GSM1_", "GSM2_"], "GSM2_features.tsv.gz").path()
+        ])
+        .contains("of its own")
+    );
+}
+
+#[test]
 fn a_damaged_or_lone_file_is_refused_with_a_remedy() {
     assert!(refusal(&["table", &stored("folder/matrix.mtx.gz")]).contains("barcodes.tsv"));
     assert!(refusal(&["table", &stored("cells.h5ad"), "--layer", "spliced"]).contains("counts"));

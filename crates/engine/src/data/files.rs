@@ -99,6 +99,10 @@ pub(super) async fn read(data: &Data, context: &Context<'_>) -> Result<Loaded> {
         drop(gathering);
         return crate::stage::apart(super::stores::read(data, context)).await;
     }
+    heatweave_science::require!(
+        data.meaning.cells == Default::default(),
+        "A layer, and the summing or filtering of cells, are for HDF5 and Matrix Market files. Leave those options out."
+    );
     let shared_block = gathering.block_for_all();
     if let Some(block) = shared_block.as_ref().and_then(Guess::chosen) {
         let meaning = MatrixOptions {

@@ -95,7 +95,8 @@ pub(super) fn join(
     let joined = join_by(&mut table.dataset, sheet, key)
         .map_err(|problem| Error::unreadable(source, problem))?;
     context.pass_on_from(source, &sheet.notices);
-    if !source.is_bundled() {
+    let is_own = source.name.starts_with(super::KEPT) && joined.unmatched.is_empty();
+    if !source.is_bundled() && !is_own {
         context.pass_on_from(source, &[joined.to_string()]);
         joined
             .guess

@@ -219,11 +219,20 @@ impl Loaded {
             .reduce(|best, row| if merit(row) > merit(best) { row } else { best })
     }
 
+    /// Whether these are cells, cut to their most variable genes while they were read.
+    pub fn lacks_some_genes(&self) -> bool {
+        self.reading.genes_left_out > 0
+    }
+
     /// The rows of a name or a symbol, and the most variable of them.
     pub fn find_gene(&self, name: &str) -> Result<(usize, Vec<usize>)> {
         let genes = &self.dataset.genes;
         let rows = Lookup::new(genes).rows(name).to_vec();
         let row = self.most_variable(rows.iter().copied()).ok_or_else(|| {
+            if self.lacks_some_genes() {
+                let name = quoted(name);
+                return Error::invalid(format!("{name} is not among the most variable genes, which alone were read. Read it as well, or check its spelling."));
+            }
             let examples = (0..genes.names.len().min(3)).map(|row| self.label(Side::Genes, row));
             Error::invalid(format!(
                 "The table has no gene {}. Its genes have names such as {}.",

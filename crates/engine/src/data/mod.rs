@@ -49,6 +49,8 @@ pub use tree_files::{Clustered, TreeFiles};
 
 /// The name that a pasted dataset has at first.
 pub const PASTED: &str = "Pasted data";
+/// Begins the name of a joined table that the page made, and is followed by its track's.
+pub const KEPT: &str = "The samples kept as ";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -118,6 +120,12 @@ impl Data {
             more: files.collect(),
             ..Self::default()
         })
+    }
+
+    /// Whether the joined tables are met while the cells are read, so that they can be summed by them.
+    fn joins_cells(&self) -> bool {
+        self.meaning.cells.stated() == Some(heatweave_formats::Cells::Sum)
+            && self.appended.is_empty()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Source> {
@@ -320,7 +328,7 @@ impl Stage for Joined {
 
     async fn run(&self, context: &Context<'_>) -> Result<Loaded> {
         let (data, mut before) = (&self.0, self.0.clone());
-        let table = if let Some(source) = before.joins.pop() {
+        let table = if let Some(source) = before.joins.pop_if(|_| !data.joins_cells()) {
             let own_keys = joining::take_keys(&mut before.keys, &source, context).await?;
             let mut table = copy(&Self(before), context).await?;
             let mark = table.reading.options.decimal;
@@ -338,7 +346,13 @@ impl Stage for Joined {
                 }
                 joined => joined?,
             }
-            also_describe(&format!("Annotations came from {}.", source.name), context);
+            let sentence = match source.name.strip_prefix(KEPT) {
+                Some(track) => {
+                    format!("The annotation {track} was made from clusters or a selection.")
+                }
+                None => format!("Annotations came from {}.", source.name),
+            };
+            also_describe(&sentence, context);
             return Ok(table.with_symbols());
         } else if let Some(other) = before.appended.pop() {
             let mut table = copy(&Self(before), context).await?;

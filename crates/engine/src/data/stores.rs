@@ -19,7 +19,13 @@ pub(super) async fn read(data: &Data, context: &Context<'_>) -> Result<Loaded> {
         });
     }
     let unreadable = |problem| Error::unreadable(&data.source, problem);
-    let (mut store, others) = open_store(files).map_err(unreadable)?;
+    let (mut store, mut others) = open_store(files).map_err(unreadable)?;
+    for source in data.joins.iter().filter(|_| data.joins_cells()) {
+        others.push(NamedFile {
+            path: source.name.clone(),
+            bytes: context.open(source).await?.bytes,
+        });
+    }
 
     // A table of the cells is joined first, since they may be summed by it. Any other describes what is made of them.
     let mut cells = Loaded::new(Dataset {
@@ -30,6 +36,7 @@ pub(super) async fn read(data: &Data, context: &Context<'_>) -> Result<Loaded> {
     for NamedFile { path, bytes } in others {
         let own = data
             .files()
+            .chain(&data.joins)
             .find(|source| source.name == path)
             .unwrap_or(&data.source);
         let source = Source {

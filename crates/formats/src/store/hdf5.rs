@@ -16,9 +16,11 @@ const WINDOW: u64 = 1 << 21;
 
 impl From<hdf5_pure::Error> for Error {
     fn from(error: hdf5_pure::Error) -> Self {
+        let error = error.to_string();
+        let cause = error.split(['{', ':']).next().unwrap_or_default().trim();
         Self::Invalid(format!(
-            "This HDF5 file cannot be read ({error}). If it is damaged or cut short, download it again; \
-             if it has an unusual compression, save it again with gzip."
+            "This HDF5 file cannot be read ({cause}). If it is damaged or cut short, download it again; \
+             if it has 16-bit values or an unusual compression, save it again as float32, with gzip."
         ))
     }
 }

@@ -126,21 +126,56 @@ impl Layer {
         })
     }
 
-    /// Whether its first values are whole and positive.
-    fn holds_counts(&self) -> Result<bool> {
-        let mut are_whole = true;
+    fn keep_cells(self, kept: &[usize], cells: usize) -> Self {
+        let (mut numbers, values) = (vec![None; cells], self.values);
+        kept.iter()
+            .zip(0..)
+            .for_each(|(&cell, number)| numbers[cell] = Some(number));
+        let moved = move |entry: &Entry| {
+            Some(Entry {
+                cell: numbers[entry.cell as usize]?,
+                ..*entry
+            })
+        };
+        let values: Values = Box::new(move |visit| {
+            values(&mut |entries, done| {
+                visit(&Vec::from_iter(entries.iter().filter_map(&moved)), done)
+            })
+        });
+        Self { values, ..self }
+    }
+
+    /// Whether its first batch of values all pass, those apart that are 0 or missing.
+    fn starts_with(&self, passes: fn(f32) -> bool) -> Result<bool> {
+        let mut all_pass = true;
         (self.values)(&mut |entries, _| {
-            are_whole = entries
+            all_pass = entries
                 .iter()
-                .all(|entry| entry.value > 0.0 && entry.value.fract() == 0.0);
+                .all(|entry| entry.value.is_nan() || passes(entry.value));
             if entries.is_empty() {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
             }
         })?;
-        Ok(are_whole)
+        Ok(all_pass)
     }
+
+    fn holds_counts(&self) -> Result<bool> {
+        self.starts_with(|value| value > 0.0 && value.fract() == 0.0)
+    }
+}
+
+/// The first layer with all the counts. Spliced and unspliced reads are whole numbers too, but only a part.
+fn counts_among(layers: &[Layer]) -> Result<Option<usize>> {
+    for (at, layer) in layers.iter().enumerate() {
+        let could_be_all =
+            at == 0 || layer.name == "raw" || layer.name.to_lowercase().contains("count");
+        if could_be_all && layer.holds_counts()? {
+            return Ok(Some(at));
+        }
+    }
+    Ok(None)
 }
 
 /// Refuses a size that a file declares, before anything of that size is read.

@@ -13,12 +13,14 @@ use heatweave_science::{
 };
 use itertools::Itertools;
 
-use super::{Layer, Seekable, Store, Values, layouts, market, within};
+use super::{Layer, Seekable, Store, Values, counts_among, layouts, market, within};
 use crate::{
-    Axis, Error, Result, Track, TrackKind, limits,
+    Axis, Error, Result, Track, TrackKind,
+    archive::{ARCHIVE_START, is_archive},
+    limits,
     matrix::{FILE_TRACK, sample_names},
     members,
-    source::{HDF5, ZIP, hold, opening},
+    source::{HDF5, hold, opening},
 };
 
 pub struct NamedFile {
@@ -29,7 +31,7 @@ pub struct NamedFile {
 impl NamedFile {
     /// Itself, or the files in it if it is an archive.
     fn unpacked(mut self) -> Result<Vec<Self>> {
-        if opening(&mut self.bytes, 4)? != ZIP {
+        if !is_archive(&opening(&mut self.bytes, ARCHIVE_START)?) {
             return Ok(vec![self]);
         }
         self.bytes.rewind()?;
@@ -74,12 +76,24 @@ pub fn open_store(files: Vec<NamedFile>) -> Result<(Store, Vec<NamedFile>)> {
         .map(NamedFile::unpacked)
         .flatten_ok()
         .try_collect()?;
-    // Cell Ranger writes every droplet beside the cells that it called.
-    if files.iter().any(|file| file.path.contains("filtered_")) {
-        files.retain(|file| {
-            !file.path.contains("raw_feature_bc_") && !file.path.contains("raw_gene_bc_")
-        });
-    }
+    // Cell Ranger and STARsolo write every droplet beside the cells that they called.
+    let paths = files
+        .iter()
+        .map(|file| format!("/{}", file.path))
+        .collect_vec();
+    let has_filtered = |path: &String| {
+        let folders = path.rfind("/raw/").map(|at| at + 1);
+        let start = path
+            .find("raw_feature_bc_")
+            .or(path.find("raw_gene_bc_"))
+            .or(folders);
+        start.is_some_and(|start| {
+            paths
+                .iter()
+                .any(|other| other.starts_with(&format!("{}filtered", &path[..start])))
+        })
+    };
+    files.retain(|file| !has_filtered(&format!("/{}", file.path)));
     let (mut stores, mut matrices, mut others, mut unknown) =
         (Vec::new(), Vec::new(), Vec::new(), None);
     for mut file in files {
@@ -101,7 +115,7 @@ pub fn open_store(files: Vec<NamedFile>) -> Result<(Store, Vec<NamedFile>)> {
             _ => others.push(file),
         }
     }
-    let mut lists = Vec::new();
+    let mut lists = HashMap::new();
     for matrix in matrices {
         let genes = market::companion(
             &matrix.path,
@@ -124,10 +138,22 @@ pub fn open_store(files: Vec<NamedFile>) -> Result<(Store, Vec<NamedFile>)> {
                  named like features.tsv (or genes.tsv) and barcodes.tsv, or open their folder.".to_owned(),
             ));
         };
-        lists.extend([genes.path.clone(), cells.path.clone()]);
+        for list in [&genes.path, &cells.path] {
+            // A list may serve several matrices, unless it is named after one of them.
+            let alike = list
+                .bytes()
+                .zip(matrix.path.bytes())
+                .take_while(|(a, b)| a == b)
+                .count();
+            let earlier = *lists.entry(list.clone()).or_insert(alike);
+            require!(
+                earlier == alike,
+                "{list} belongs to one matrix, and another lacks such a list of its own. Open all three files of every sample."
+            );
+        }
         stores.push((matrix.path.clone(), market::read(matrix, genes, cells)?));
     }
-    others.retain(|file| !lists.contains(&file.path));
+    others.retain(|file| !lists.contains_key(&file.path));
     // One run's matrix is often there both as HDF5 and as Matrix Market.
     let mut kept: Vec<(String, Store)> = Vec::new();
     for (path, store) in stores {
@@ -149,6 +175,22 @@ pub fn open_store(files: Vec<NamedFile>) -> Result<(Store, Vec<NamedFile>)> {
 fn side_by_side(mut stores: Vec<(String, Store)>) -> Result<Store> {
     stores.sort_by(|a, b| a.0.cmp(&b.0));
     let (paths, mut stores): (Vec<_>, Vec<_>) = stores.into_iter().unzip();
+    let mains: Vec<bool> = stores
+        .iter()
+        .map(|store| store.layers[0].holds_counts())
+        .try_collect()?;
+    for (store, path) in stores
+        .iter_mut()
+        .zip(&paths)
+        .filter(|_| !mains.iter().all_equal())
+    {
+        let Some(counts) = counts_among(&store.layers)? else {
+            return Err(Error::Invalid(format!(
+                "{path} holds no counts, and other files do. Save them all on one scale."
+            )));
+        };
+        store.layers.swap(0, counts);
+    }
     let shorn = paths.iter().map(|path| {
         let endings = [
             "filtered_feature_bc_matrix",

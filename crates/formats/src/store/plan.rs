@@ -1,14 +1,14 @@
 //! What is made of a store: which layer is read, and whether whole, summed or cut to its variable genes.
 
 use heatweave_science::{
-    Matrix, require,
+    Matrix, Ordered, require,
     text::{count, counted, some_names},
 };
 use heatweave_settings::{Choice, choice};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Layer, Store, layouts::FEATURE_TYPE, summing};
+use super::{Layer, Store, counts_among, layouts::FEATURE_TYPE, summing, variable::depths};
 use crate::{
     Candidate, Dataset, Decision, Error, Format, Guess, MatrixOptions, ReadMatrix, Reading, Result,
     Scale, Topic, Zeros, limits, matrix::review_names, quoted,
@@ -49,6 +49,9 @@ pub struct CellOptions {
     /// How many genes of single cells to keep [default: 2000, or fewer for over 50,000 cells]
     #[arg(long, value_name = "GENES")]
     pub variable_genes: Option<usize>,
+    /// A gene to keep beside the most variable; may be repeated
+    #[arg(long = "also-gene", value_name = "GENE")]
+    pub also_genes: Vec<String>,
 }
 
 impl CellOptions {
@@ -70,7 +73,7 @@ impl CellOptions {
         }
     }
 
-    fn stated(&self) -> Option<Cells> {
+    pub fn stated(&self) -> Option<Cells> {
         let filters = [self.min_genes, self.max_mito, self.variable_genes];
         let implied = self.sum_by.as_ref().map(|_| Cells::Sum);
         self.kept.or(implied).or(filters
@@ -99,6 +102,30 @@ impl Store {
             Some(scale) => scale == Scale::Counts,
             None => layer.holds_counts()?,
         };
+        let (all_genes, mut filtered) = (layer.genes.names.len(), String::new());
+        if plan != Cells::Variable {
+            require!(
+                options.variable_genes.is_none(),
+                "Genes are chosen only when the cells are kept on their most variable. Set no number of them."
+            );
+            if options.min_genes.or(options.max_mito).is_some() {
+                let (kept, test) = self.sound_cells(
+                    &depths(&layer, self.cells.names.len(), are_counts, |_| {})?,
+                    all_genes,
+                    options,
+                )?;
+                filtered = format!(
+                    "Of {}, the {} with {test} were kept. ",
+                    counted(self.cells.names.len(), "cell"),
+                    count(kept.len())
+                );
+                self.notices.push(filtered.trim_end().to_owned());
+                (layer, self.cells) = (
+                    layer.keep_cells(&kept, self.cells.names.len()),
+                    self.cells.select(&kept),
+                );
+            }
+        }
         let (dataset, made) = match plan {
             Cells::All => (self.whole(layer, report)?, String::new()),
             Cells::Sum => self.summed(&layer, options.sum_by.as_deref(), are_counts, report)?,
@@ -106,9 +133,13 @@ impl Store {
         };
         let are_cells = plan == Cells::Variable
             || plan == Cells::All && self.format != Format::Gctx && dataset.looks_like_cells();
+        if plan == Cells::All && are_cells && are_counts {
+            self.notices.extend(empty_droplets(&dataset));
+        }
         let reading = Reading {
             format: self.format,
-            made,
+            made: (filtered + &made).trim_end().to_owned(),
+            genes_left_out: all_genes - dataset.genes.names.len(),
             are_cells,
             ..Reading::default()
         };
@@ -194,15 +225,13 @@ impl Store {
             stated.is_none().then_some("It is the file's main one."),
         );
         if stated.is_none() && plan != Cells::All && layers.len() > 1 {
-            // Spliced and unspliced reads are whole numbers too, but only a part of the counts.
-            let is_all_reads = |(at, layer): &(usize, &Layer)| {
-                *at == 0 || layer.name == "raw" || layer.name.to_lowercase().contains("count")
-            };
-            for (at, layer) in layers.iter().enumerate().filter(is_all_reads) {
-                if layer.holds_counts()? {
-                    chosen = (at, Some("It holds counts."));
-                    break;
+            let raw = layers.iter().position(|layer| layer.name == "raw");
+            match (counts_among(&layers)?, raw) {
+                (Some(at), _) => chosen = (at, Some("It holds counts.")),
+                (_, Some(at)) if !layers[0].starts_with(|value| value > 0.0)? => {
+                    chosen = (at, Some("The main one has been scaled."))
                 }
+                _ => {}
             }
         }
         if layers.len() > 1 {
@@ -271,6 +300,19 @@ impl Store {
     }
 }
 
+/// Cell Ranger's first rule: a cell has a tenth of the counts at the 99th percentile.
+fn empty_droplets(dataset: &Dataset) -> Option<String> {
+    let totals = dataset
+        .values
+        .sum_axis(ndarray::Axis(0))
+        .into_iter()
+        .lowest_first(|&total| total.into());
+    let empty = totals.partition_point(|&total| 10.0 * total < totals[totals.len() * 99 / 100]);
+    (2 * empty > totals.len()).then(|| {
+        format!("{} have under a tenth of the counts of a rich one, and may be empty droplets. To leave them out, keep the cells on their most variable genes, and raise the fewest genes in a cell.", counted(empty, "cell"))
+    })
+}
+
 fn find_layer(layers: &[Layer], name: &str) -> Result<usize> {
     let named =
         |same: fn(&str, &str) -> bool| layers.iter().position(|layer| same(&layer.name, name));
@@ -302,8 +344,12 @@ fn settle_scale_of_cells(read: &mut ReadMatrix, meaning: &MatrixOptions) {
         .find(is_guessed)
         .filter(|_| read.dataset.scale == Scale::Log2)
     {
-        let reason =
-            "Scanpy and Seurat take natural logarithms, so differences are no log2 fold changes.";
+        let reason = match read.dataset.values.iter().any(|&value| value < 0.0) {
+            true => "Some are negative, as after scaling each gene.",
+            false => {
+                "Scanpy and Seurat take natural logarithms, so differences are no log2 fold changes."
+            }
+        };
         *guess = Guess::decided(
             Topic::Scale,
             Candidate::all::<Scale>(),

@@ -18,7 +18,7 @@ const WHOLE_GENOME: usize = 10_000;
 const USUAL_VALUES: usize = 100_000_000;
 
 #[derive(Clone, Copy, Default)]
-struct Depth {
+pub(super) struct Depth {
     total: f64,
     mitochondrial: f64,
     detected: usize,
@@ -28,6 +28,29 @@ impl Depth {
     fn mitochondrial_percent(&self) -> f64 {
         100.0 * self.mitochondrial / self.total.max(f64::MIN_POSITIVE)
     }
+}
+
+pub(super) fn depths(
+    layer: &Layer,
+    cells: usize,
+    are_counts: bool,
+    report: impl Fn(f64),
+) -> Result<Vec<Depth>> {
+    let symbols = layer
+        .genes
+        .symbols()
+        .map_or(&layer.genes.names, |symbols| &symbols.values);
+    let is_mitochondrial = symbols
+        .iter()
+        .map(|name| are_counts && name.to_ascii_uppercase().starts_with("MT-"))
+        .collect_vec();
+    let mut depths = vec![Depth::default(); cells];
+    layer.for_each(report, |gene, cell, value| {
+        let (depth, value) = (&mut depths[cell], f64::from(value.max(0.0)));
+        (depth.total, depth.detected) = (depth.total + value, depth.detected + 1);
+        depth.mitochondrial += if is_mitochondrial[gene] { value } else { 0.0 };
+    })?;
+    Ok(depths)
 }
 
 impl Store {
@@ -52,7 +75,7 @@ impl Store {
     }
 
     /// The cells that pass, and a phrase for the test.
-    fn sound_cells(
+    pub(super) fn sound_cells(
         &mut self,
         depths: &[Depth],
         genes: usize,
@@ -134,20 +157,7 @@ impl Store {
     ) -> Result<(Dataset, String)> {
         let pass = |done: f64| move |share: f64| report((done + share) / 3.0);
         let (genes, all_cells) = (layer.genes.names.len(), self.cells.names.len());
-        let symbols = layer
-            .genes
-            .symbols()
-            .map_or(&layer.genes.names, |symbols| &symbols.values);
-        let is_mitochondrial = symbols
-            .iter()
-            .map(|name| are_counts && name.to_ascii_uppercase().starts_with("MT-"))
-            .collect_vec();
-        let mut depths = vec![Depth::default(); all_cells];
-        layer.for_each(pass(0.0), |gene, cell, value| {
-            let (depth, value) = (&mut depths[cell], f64::from(value.max(0.0)));
-            (depth.total, depth.detected) = (depth.total + value, depth.detected + 1);
-            depth.mitochondrial += if is_mitochondrial[gene] { value } else { 0.0 };
-        })?;
+        let depths = depths(layer, all_cells, are_counts, pass(0.0))?;
         let (cells, test) = self.sound_cells(&depths, genes, options)?;
         let usual = match USUAL_VALUES / cells.len() {
             USUAL_GENES.. => (USUAL_GENES, "Those that vary most for their level."),
@@ -213,7 +223,7 @@ impl Store {
         let moments = sums
             .iter()
             .map(|sums| sums.map(|sum| sum / cells.len() as f64));
-        let kept = variable_for_their_mean(
+        let mut kept = variable_for_their_mean(
             &moments
                 .map(|[mean, square]| [mean, square - mean * mean])
                 .collect_vec(),
@@ -223,6 +233,20 @@ impl Store {
             !kept.is_empty(),
             "No gene varies among these cells, so there is nothing to keep."
         );
+        let (variable, mut also) = (kept.len(), String::new());
+        if !options.also_genes.is_empty() {
+            let lookup = crate::Lookup::new(&layer.genes);
+            for name in &options.also_genes {
+                require!(
+                    !lookup.rows(name).is_empty(),
+                    "The file has no gene {}. Check its spelling.",
+                    crate::quoted(name)
+                );
+                kept.extend(lookup.rows(name));
+            }
+            kept = kept.into_iter().sorted().dedup().collect();
+            also = format!(", with {}", options.also_genes.join(", "));
+        }
         let mut row_of = vec![None; genes];
         kept.iter()
             .enumerate()
@@ -250,8 +274,9 @@ impl Store {
                 measured("genes detected", |cell| cell.detected as f64),
             ]);
             samples.tracks.extend(
-                is_mitochondrial
-                    .contains(&true)
+                depths
+                    .iter()
+                    .any(|cell| cell.mitochondrial > 0.0)
                     .then(|| measured("mitochondrial %", Depth::mitochondrial_percent)),
             );
         }
@@ -261,11 +286,11 @@ impl Store {
             ""
         };
         let made = format!(
-            "Of {}, the {} with {test} were kept{logged}. Of {}, the {} whose variance most exceeded that of genes of like mean were kept.",
+            "Of {}, the {} with {test} were kept{logged}. Of {}, the {} whose variance most exceeded that of genes of like mean were kept{also}.",
             counted(all_cells, "cell"),
             count(cells.len()),
             counted(genes, "gene"),
-            count(kept.len())
+            count(variable)
         );
         self.notices.push(made.clone());
         Ok((

@@ -4,7 +4,7 @@
 //! parts was. So every pair that are each other's nearest can merge in the same round, and a list
 //! of neighbours stays good after merges for as long as one of them is within its old bound.
 //! A merged cluster inherits both lists: whatever neither holds is no nearer than the mean of the
-//! two bounds, weighted by size.
+//! two bounds, weighted by size. A spent list still gives a floor, so searches can wait and go together.
 
 use super::{
     Sets,
@@ -17,6 +17,11 @@ use crate::{Pool, Result};
 /// The share of the time that the first search, over all points, takes.
 const FIRST_SEARCH: f64 = 0.45;
 
+/// A search waits for as long as a round still brings one merge for so many spent lists.
+const WAITING_TO_ONE_MERGE: usize = 100;
+/// It then takes the quarter with the lowest floors, or at least so many.
+const FEWEST_SEARCHED: usize = 128;
+
 /// What one cluster knows of its neighbours, whose `point` is here a name, as points move.
 #[derive(Clone, Copy)]
 struct NeighbourCache {
@@ -26,6 +31,21 @@ struct NeighbourCache {
     measured: u32,
     /// The cluster that it last absorbed.
     absorbed: u32,
+}
+
+impl NeighbourCache {
+    /// No other cluster is nearer.
+    fn floor(&self) -> f32 {
+        self.near.0[0].distance.min(self.bound)
+    }
+
+    /// None if only a new search can tell it.
+    fn nearest(&self) -> Option<Neighbour> {
+        self.near
+            .listed()
+            .next()
+            .filter(|first| first.distance <= self.bound)
+    }
 }
 
 struct Rounds {
@@ -65,25 +85,41 @@ pub async fn link(
         points: vec![0; names],
         formed: vec![0; names],
     };
-    let mut done = 0.0;
+    let (mut done, mut merged) = (0.0, 0);
     while rounds.cloud.points() + rounds.incomplete.count() > 1 {
         let left = (rounds.cloud.points() as f64 / total as f64).powi(2);
         let next = 1.0 - left * (1.0 - FIRST_SEARCH);
-        rounds.find_neighbours(&pool.part(done..next)).await?;
+        rounds
+            .find_neighbours(merged, &pool.part(done..next))
+            .await?;
+        let before = rounds.cloud.points() + rounds.incomplete.count();
         rounds.merge_reciprocal_pairs(means);
+        merged = before - rounds.cloud.points() - rounds.incomplete.count();
         done = next;
     }
     Ok(())
 }
 
 impl Rounds {
-    async fn find_neighbours(&mut self, pool: &Pool) -> Result<()> {
+    async fn find_neighbours(&mut self, merged: usize, pool: &Pool) -> Result<()> {
         let all = 0..self.cloud.points() as u32;
         for (point, &name) in all.clone().zip(&self.cloud.names) {
             self.points[name as usize] = point;
         }
-        let is_stale = |&point: &u32| self.round == 0 || !self.refresh(point as usize);
-        let queries: Vec<u32> = all.clone().filter(is_stale).collect();
+        all.clone().for_each(|point| self.refresh(point as usize));
+        let cache = |point: &u32| &self.caches[self.cloud.names[*point as usize] as usize];
+        let mut queries =
+            Vec::from_iter(all.clone().filter(|point| cache(point).nearest().is_none()));
+        if merged * WAITING_TO_ONE_MERGE > queries.len() {
+            queries.clear();
+        }
+        let most = FEWEST_SEARCHED.max(queries.len() / 4);
+        if self.round > 0 && queries.len() > most {
+            queries
+                .select_nth_unstable_by_key(most, |point| (cache(point).floor().to_bits(), *point));
+            queries.truncate(most);
+            queries.sort_unstable();
+        }
         if queries.is_empty() {
             return pool.checkpoint(1.0).await;
         }
@@ -99,17 +135,16 @@ impl Rounds {
         Ok(())
     }
 
-    /// Brings a cluster's list up to date; false if only a new search can tell its nearest.
+    /// Brings a cluster's list up to date, unless it already awaits a search.
     #[inline(never)]
-    fn refresh(&mut self, point: usize) -> bool {
+    fn refresh(&mut self, point: usize) {
         let name = self.cloud.names[point];
         let old = &self.caches[name as usize];
         let is_new = self.formed[name as usize] == self.round;
-        let Some(first) = old.near.listed().next() else {
-            return false;
-        };
-        if !is_new && self.formed[self.sets.find(first.point) as usize] <= old.measured {
-            return true;
+        let has_changed =
+            |first: Neighbour| self.formed[self.sets.find(first.point) as usize] > old.measured;
+        if !is_new && !old.nearest().is_some_and(has_changed) {
+            return;
         }
         let inherited = if is_new {
             &self.caches[old.absorbed as usize].near
@@ -134,7 +169,6 @@ impl Rounds {
         let cache = &mut self.caches[name as usize];
         (cache.near, cache.measured) = (list, self.round);
         cache.bound = cache.bound.min(list.bound());
-        list.0[0].distance <= cache.bound
     }
 
     fn merge_reciprocal_pairs(&mut self, means: &mut Means) {
@@ -143,13 +177,12 @@ impl Rounds {
         let (of_incomplete, least) = self.incomplete.nearest(&self.cloud.names);
         for point in 0..self.cloud.points() {
             let name = self.cloud.names[point];
-            let best = self.caches[name as usize].near.0[0];
-            if best == Neighbour::NONE {
+            let Some(best) = self.caches[name as usize].nearest() else {
                 continue;
-            }
+            };
             let pair = [name, best.point].map(|name| name as usize);
             // Comparing distances, not names, lets ties merge, and the closest pair always qualifies.
-            let is_reciprocal = best.distance <= self.caches[pair[1]].near.0[0].distance;
+            let is_reciprocal = best.distance <= self.caches[pair[1]].floor();
             if is_reciprocal
                 && pair
                     .iter()
@@ -172,7 +205,7 @@ impl Rounds {
         for (name, near) in of_incomplete {
             let pair = [name, near.point].map(|name| name as usize);
             let point = self.cloud.names.binary_search(&near.point).ok();
-            let rival = point.map_or(f32::INFINITY, |_| self.caches[pair[1]].near.0[0].distance);
+            let rival = point.map_or(f32::INFINITY, |_| self.caches[pair[1]].floor());
             if near.distance <= least[pair[1]].min(rival)
                 && pair.iter().all(|&name| self.formed[name] != self.round)
             {

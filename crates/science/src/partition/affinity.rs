@@ -47,7 +47,36 @@ pub async fn affinity_propagation(
     settings: &AffinitySettings,
     pool: &Pool,
 ) -> Result<AffinityFit> {
-    watch_affinity(distances, squared, settings, &mut |_| (), pool).await
+    Propagation::reserve(distances.items(), pool)?;
+    // Identical items keep swapping the role of exemplar, so each set of them takes part as one, with its weight.
+    let unit = distance_of_preference(distances, settings.preference);
+    let (mut distinct, mut weights, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for item in 0..distances.items() {
+        let place = distinct
+            .iter()
+            .position(|&other: &u32| distances.row(item)[other as usize] <= JITTER * unit);
+        places.push(place.unwrap_or(distinct.len()));
+        match place {
+            Some(place) => weights[place] += 1.0,
+            None => {
+                distinct.push(item as u32);
+                weights.push(1.0);
+            }
+        }
+    }
+    let run = Propagation::among(distances, (&distinct, &weights), unit, squared, settings)?;
+    let fit = run.settle(settings, &mut |_| (), pool).await?;
+    let mut labels = Vec::from_iter(places.into_iter().map(|place| fit.labels[place]));
+    let order = renumber_by_size(&mut labels, fit.exemplars.len());
+    let exemplars = order
+        .iter()
+        .map(|&cluster| distinct[fit.exemplars[cluster] as usize])
+        .collect();
+    Ok(AffinityFit {
+        labels,
+        exemplars,
+        ..fit
+    })
 }
 
 /// As [`affinity_propagation`], showing an observer the messages after each round.
@@ -59,38 +88,9 @@ pub async fn watch_affinity(
     pool: &Pool,
 ) -> Result<AffinityFit> {
     Propagation::reserve(distances.items(), pool)?;
-    let mut run = Propagation::new(distances, squared, settings)?;
-    let patience = (10.0 / (1.0 - settings.damping)).round() as usize;
-    let (mut exemplars, mut steady, mut rounds) = (Vec::new(), 0, 0);
-    while steady < patience && rounds < MOST_ROUNDS.max(4 * patience) {
-        run.step();
-        observe(&run);
-        rounds += 1;
-        let now = run.exemplars();
-        steady = if now == exemplars && !now.is_empty() {
-            steady + 1
-        } else {
-            0
-        };
-        exemplars = now;
-        pool.checkpoint(
-            rounds as f64 / (rounds + patience - steady) as f64
-                * (1.0 - 0.99_f64.powi(rounds as i32)),
-        )
-        .await?;
-    }
-    if exemplars.is_empty() {
-        exemplars.push(0);
-    }
-    let exemplars = run.best_members(&run.labels(&exemplars), exemplars.len());
-    let mut labels = run.labels(&exemplars);
-    let order = renumber_by_size(&mut labels, exemplars.len());
-    Ok(AffinityFit {
-        labels,
-        exemplars: order.iter().map(|&cluster| exemplars[cluster]).collect(),
-        rounds,
-        converged: steady == patience,
-    })
+    Propagation::new(distances, squared, settings)?
+        .settle(settings, observe, pool)
+        .await
 }
 
 /// The messages between an item and one candidate for its exemplar.
@@ -151,13 +151,29 @@ impl Propagation {
         squared: bool,
         settings: &AffinitySettings,
     ) -> Result<Self> {
-        let AffinitySettings {
-            preference,
-            damping,
-        } = *settings;
-        require!(distances.items() > 0, "There are no distances to cluster.");
-        let (items, groups) = (distances.items(), distances.items().div_ceil(GROUP));
-        let unit = distance_of_preference(distances, preference);
+        let (all, unit) = (
+            Vec::from_iter(0..distances.items() as u32),
+            distance_of_preference(distances, settings.preference),
+        );
+        Self::among(
+            distances,
+            (&all, &vec![1.0; all.len()]),
+            unit,
+            squared,
+            settings,
+        )
+    }
+
+    /// On some of the items, each of which stands for so many. `unit` is the distance of the preference.
+    fn among(
+        distances: &DistanceMatrix,
+        (kept, weights): (&[u32], &[f32]),
+        unit: f32,
+        squared: bool,
+        settings: &AffinitySettings,
+    ) -> Result<Self> {
+        require!(!kept.is_empty(), "There are no distances to cluster.");
+        let (items, groups) = (kept.len(), kept.len().div_ceil(GROUP));
         let row = |item: usize| {
             let mut random = stream(0, item);
             let mut quiet = vec![f32x16::splat(NEVER); groups];
@@ -166,9 +182,10 @@ impl Propagation {
                 let ratio = if other == item {
                     1.0
                 } else {
-                    distances.get(item, other) / unit
+                    distances.get(kept[item] as usize, kept[other] as usize) / unit
                 };
-                let cost = if squared { ratio * ratio } else { ratio };
+                let weight = if other == item { 1.0 } else { weights[item] };
+                let cost = weight * if squared { ratio * ratio } else { ratio };
                 *cell = -cost - JITTER * cost.max(1.0) * random.random::<f32>();
             }
             let own = Pair {
@@ -188,7 +205,46 @@ impl Propagation {
             support: vec![0.0; items],
             availabilities: vec![f32x16::ZERO; groups],
             arrived: 0.0,
-            damping: Damping(damping as f32),
+            damping: Damping(settings.damping as f32),
+        })
+    }
+
+    async fn settle(
+        mut self,
+        settings: &AffinitySettings,
+        observe: &mut dyn FnMut(&Self),
+        pool: &Pool,
+    ) -> Result<AffinityFit> {
+        let patience = (10.0 / (1.0 - settings.damping)).round() as usize;
+        let (mut exemplars, mut steady, mut rounds) = (Vec::new(), 0, 0);
+        while steady < patience && rounds < MOST_ROUNDS.max(4 * patience) {
+            self.step();
+            observe(&self);
+            rounds += 1;
+            let now = self.exemplars();
+            steady = if now == exemplars && !now.is_empty() {
+                steady + 1
+            } else {
+                0
+            };
+            exemplars = now;
+            pool.checkpoint(
+                rounds as f64 / (rounds + patience - steady) as f64
+                    * (1.0 - 0.99_f64.powi(rounds as i32)),
+            )
+            .await?;
+        }
+        if exemplars.is_empty() {
+            exemplars.push(0);
+        }
+        let exemplars = self.best_members(&self.labels(&exemplars), exemplars.len());
+        let mut labels = self.labels(&exemplars);
+        let order = renumber_by_size(&mut labels, exemplars.len());
+        Ok(AffinityFit {
+            labels,
+            exemplars: order.iter().map(|&cluster| exemplars[cluster]).collect(),
+            rounds,
+            converged: steady == patience,
         })
     }
 
@@ -248,10 +304,14 @@ impl Propagation {
 
     /// The member of each cluster that is most similar to the rest.
     fn best_members(&self, labels: &[u32], clusters: usize) -> Vec<u32> {
+        let mut totals = vec![0.0; self.rows.len()];
+        for (row, &label) in izip!(&self.rows, labels) {
+            let members =
+                izip!(&mut totals, row.similarities(), labels).filter(|cell| *cell.2 == label);
+            members.for_each(|(total, similarity, _)| *total += f64::from(similarity));
+        }
         let mut best = vec![(f64::NEG_INFINITY, 0); clusters];
-        for (row, &label, item) in izip!(&self.rows, labels, 0..) {
-            let members = izip!(row.similarities(), labels).filter(|cell| *cell.1 == label);
-            let total: f64 = members.map(|cell| f64::from(cell.0)).sum();
+        for (total, &label, item) in izip!(totals, labels, 0..) {
             if total > best[label as usize].0 {
                 best[label as usize] = (total, item);
             }
@@ -395,6 +455,36 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
+
+    #[test]
+    fn many_identical_items_converge_and_share_their_cluster() {
+        let mut random = stream(2, 0);
+        let mut point = || [0; 12].map(|_| f32::from(random.random_bool(0.1)));
+        let points = Vec::from_iter((0..600).map(|_| point()));
+        let apart = |a: usize, b: usize| {
+            izip!(points[a], points[b])
+                .map(|(x, y)| (x - y).abs())
+                .sum::<f32>()
+                .sqrt()
+        };
+        let (distances, settings) = (
+            DistanceMatrix::from_fn(points.len(), apart),
+            AffinitySettings::default(),
+        );
+        let fit = pollster::block_on(affinity_propagation(
+            &distances,
+            true,
+            &settings,
+            &Pool::for_tests(),
+        ))
+        .unwrap();
+        assert!(fit.converged && fit.exemplars.len() > 1, "{fit:?}");
+        for (a, b) in itertools::iproduct!(0..points.len(), 0..points.len())
+            .filter(|&(a, b)| points[a] == points[b])
+        {
+            assert_eq!(fit.labels[a], fit.labels[b]);
+        }
+    }
 
     #[test]
     fn quiet_pairs_have_the_messages_of_the_full_method() {
