@@ -4,6 +4,9 @@
 
 tools="${HEATWEAVE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/heatweave}"
 wasm=wasm32-unknown-unknown
+rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+node=26
+trunk=0.22.1
 
 has() { command -v "$1" >/dev/null; }
 
@@ -26,12 +29,13 @@ from_conda() {
   PATH="$prefix/bin:$PATH"
 }
 
-# Puts one version of a crate's program on the PATH.
+# Puts one version of a crate's program on the PATH. Further arguments go to Cargo.
 from_cargo() {
   local crate=$1 version=$2 program=$3 root="$tools/$1-$2"
+  shift 3
   if [ ! -x "$root/bin/$program" ]; then
     echo "Building $crate $version, once" >&2
-    cargo install --quiet --locked --root "$root" --version "$version" --bin "$program" "$crate"
+    cargo install --quiet --locked --root "$root" --version "$version" --bin "$program" "$@" "$crate"
   fi
   PATH="$root/bin:$PATH"
 }
@@ -50,24 +54,22 @@ from_pip() {
 
 has_rust() {
   has rustc || return 1
-  local needed found
-  needed=$(sed -n 's/^rust-version = "1\.\([0-9]*\)"/\1/p' Cargo.toml)
-  found=$(rustc --version | cut -d. -f2)
-  [ "$found" -ge "$needed" ] && [ -d "$(rustc --print target-libdir --target $wasm)" ]
+  [ "$(rustc --version | cut -d. -f2)" -ge "${rust#1.}" ] && [ -d "$(rustc --print target-libdir --target $wasm)" ]
 }
 
 set_up_rust() {
   has_rust && return
-  if [ ! -e "$tools/rust-1.96/.complete" ] && has rustup; then
+  if [ ! -e "$tools/rust-$rust/.complete" ] && has rustup; then
     rustup target add $wasm >/dev/null 2>&1 && has_rust && return
   fi
-  from_conda rust-1.96 rust=1.96 "rust-std-$wasm=1.96" ||
-    fail "Heatweave needs a recent Rust with the $wasm target. Run 'rustup update', or install rustup or micromamba."
+  from_conda "rust-$rust" "rust>=$rust" "rust-std-$wasm>=$rust" ||
+    fail "Heatweave needs Rust $rust or later with the $wasm target. Run 'rustup update', or install rustup."
 }
 
 set_up_build() {
   set_up_rust
-  from_conda trunk-0.21.14 trunk=0.21.14 || has trunk || from_cargo trunk 0.21.14 trunk
+  # Trunk only starts other programs, so it is built in the way that is quickest.
+  [ "$(trunk --version 2>/dev/null)" = "trunk $trunk" ] || CARGO_PROFILE_DEV_DEBUG=false from_cargo trunk $trunk trunk --debug
   local bindgen
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
@@ -79,8 +81,8 @@ as_root_install() {
 }
 
 set_up_browser() {
-  [ "$(node --print 'Boolean(process.features.typescript)' 2>/dev/null)" = true ] ||
-    from_conda node 'nodejs>=24' || fail "The browser tests need Node.js 22.18 or later."
+  [ "$(node --print "parseInt(process.versions.node) >= $node" 2>/dev/null)" = true ] ||
+    from_conda "node-$node" "nodejs>=$node" || fail "The browser tests need Node.js $node or later."
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent --no-audit --no-fund
   [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ||
     as_root_install chromium fonts-liberation || npx playwright-core install chromium
@@ -117,8 +119,9 @@ set_up_peers() {
   # Without R, the rows that need it are skipped.
   Rscript -e 'library(e1071); library(kohonen)' >/dev/null 2>&1 || from_conda r r-base r-e1071 r-kohonen || true
   set_up_r
-  Rscript -e 'for (name in c("WGCNA", "ConsensusClusterPlus")) find.package(name)' >/dev/null 2>&1 ||
-    as_root_install --no-install-recommends r-cran-wgcna r-bioc-consensusclusterplus libopenblas0-pthread || true
+  Rscript -e 'for (name in c("WGCNA", "ConsensusClusterPlus", "parmigene")) find.package(name)' >/dev/null 2>&1 ||
+    as_root_install --no-install-recommends r-cran-wgcna r-bioc-consensusclusterplus r-cran-parmigene \
+      libopenblas0-pthread || true
   from_pip peers bench/peers/requirements.txt
   has mcl || as_root_install mcl || echo "Install mcl to compare with it." >&2
   # pcst_fast gives wrong answers under NumPy 2, so it has an environment of its own.

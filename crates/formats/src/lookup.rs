@@ -22,7 +22,7 @@ pub struct Lookup {
 }
 
 /// Nearly every name has one row, which then takes no allocation.
-type Index = HashMap<Box<str>, SmallVec<[usize; 2]>>;
+type Index = HashMap<Box<str>, SmallVec<usize, 2>>;
 
 /// The outcome of looking up a list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -206,14 +206,14 @@ impl Lookup {
                 index
                     .entry(folded(name).into())
                     .or_default()
-                    .extend_from_slice(rows);
+                    .extend(rows.iter());
             }
             index.values_mut().for_each(|rows| rows.sort_unstable());
             index
         })
     }
 
-    fn by_respelling(&self, name: &str) -> Option<&SmallVec<[usize; 2]>> {
+    fn by_respelling(&self, name: &str) -> Option<&SmallVec<usize, 2>> {
         let respelled = self.respelled.get_or_init(|| {
             let mut names = HashMap::with_capacity(self.exact.len());
             for name in self.exact.keys() {

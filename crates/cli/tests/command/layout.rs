@@ -91,9 +91,9 @@ fn faults(scene: &Scene) -> Vec<String> {
         .filter(|mark| !outline(mark).into_iter().all(|point| frame.contains(point)));
     faults.extend(outside.map(|mark| format!("outside the frame: {mark:?}")));
     let written = marks.iter().filter(|mark| matches!(mark, Mark::Text(..)));
-    for ((a, first), (b, second)) in written
+    for [(a, first), (b, second)] in written
         .filter_map(|mark| Some((mark, mark.bounds()?)))
-        .tuple_combinations()
+        .array_combinations()
     {
         if first.overlaps(second) {
             faults.push(format!("labels overlap: {a:?} and {b:?}"));

@@ -147,8 +147,8 @@ impl Stage for Consensus {
             let rows = &members[&cluster];
             let shares = rows
                 .iter()
-                .tuple_combinations()
-                .map(|(&a, &b)| tally.share([a, b], clusters))
+                .array_combinations()
+                .map(|[&a, &b]| tally.share([a, b], clusters))
                 .collect_vec();
             (
                 rows.len(),

@@ -233,8 +233,11 @@ impl Rows {
         self.select(&by_name(&self.values, &|row| self.name(row)))
     }
 
+    /// More rows take more rounds to settle, and each row has its bounds to keep besides its values.
     pub(super) fn seconds_with_means(&self, work: f64) -> f64 {
-        2.5e-9 * self.values.len() as f64 * work
+        let (items, length) = (self.values.nrows() as f64, self.values.ncols() as f64);
+        let nanoseconds = (items.sqrt() / 16.0).max(2.5);
+        1e-9 * nanoseconds * items * (length + 20.0) * work
     }
 
     pub(super) fn seconds_with_distances(&self, metric: Metric, nanoseconds: f64) -> f64 {

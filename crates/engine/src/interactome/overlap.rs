@@ -16,7 +16,7 @@ pub fn overlaps<T: Eq + std::hash::Hash>(
     lists: &[Named<T>],
     background: usize,
 ) -> Vec<(String, Overlap)> {
-    let test = |(first, second): (&Named<T>, &Named<T>)| {
+    let test = |[first, second]: [&Named<T>; 2]| {
         let [a, b] = [&first.1, &second.1].map(HashSet::<&T>::from_iter);
         let overlap = Overlap {
             background,
@@ -26,7 +26,7 @@ pub fn overlaps<T: Eq + std::hash::Hash>(
         };
         (format!("{} and {}", first.0, second.0), overlap)
     };
-    lists.iter().tuple_combinations().map(test).collect()
+    lists.iter().array_combinations().map(test).collect()
 }
 
 /// With both tails of the hypergeometric test.

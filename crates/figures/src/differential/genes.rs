@@ -74,7 +74,7 @@ fn called_points(
 }
 
 fn fold_limits(tests: &MarkerTests, settings: &MarkerSettings) -> Vec<[f64; 2]> {
-    let least = Some(settings.fold.log2()).filter(|_| tests.has_fold_threshold());
+    let least = tests.has_fold_threshold().then(|| settings.fold.log2());
     least
         .into_iter()
         .flat_map(|least| [[-least; 2], [least; 2]])
@@ -224,7 +224,7 @@ pub fn gene_points(gene: &GenePoints) -> Plot {
         ));
     }
     let colour = |unit: usize| {
-        let groups = by.or(Some(factor).filter(|_| is_grouped));
+        let groups = by.or(is_grouped.then_some(factor));
         let colour = groups.map_or(Colour::ACCENT, |groups| {
             let level = groups.values[unit] as usize;
             Colour::of_group(&groups.name, &groups.levels[level], level)

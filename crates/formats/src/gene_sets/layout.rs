@@ -180,9 +180,9 @@ fn table_layouts(first: &Record, rows: &[&Record]) -> (Vec<Layout>, Option<&'sta
     let reversed = by_values
         .iter()
         .copied()
-        .tuple_combinations()
+        .array_combinations()
         .filter(|_| columns.len() == 2)
-        .flat_map(|(a, b)| [(a, b), (b, a)]);
+        .flat_map(|[a, b]| [(a, b), (b, a)]);
     let pairs = sets
         .into_iter()
         .cartesian_product(genes)

@@ -258,9 +258,9 @@ impl<'a> Profile<'a> {
         });
         let ends = (0..=columns.len())
             .filter(|&at| columns.len() <= LONGEST_RUN || at % columns.len() == 0);
-        ends.tuple_combinations()
-            .filter(|(start, end)| end - start > 1)
-            .any(|(start, end)| {
+        ends.array_combinations()
+            .filter(|[start, end]| end - start > 1)
+            .any(|[start, end]| {
                 let run = &columns[start..end];
                 let holds = |divisor: f64| {
                     fits_row(totals[end] - totals[start], divisor, probe) && fits(run, divisor)

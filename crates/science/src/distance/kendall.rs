@@ -151,7 +151,7 @@ impl Sorted {
                 let mut node = level;
                 while node <= highest {
                     tree[node] += 1;
-                    node += node & node.wrapping_neg();
+                    node += node.isolate_lowest_one();
                 }
             }
         }

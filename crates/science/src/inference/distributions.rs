@@ -126,8 +126,8 @@ fn classify(genes: u32, edges: &[[u32; 2]], seed: u64) -> [BTreeSet<[u32; 2]>; 3
             if share >= 1.0 {
                 group
                     .iter()
-                    .tuple_combinations()
-                    .for_each(|(&a, &b)| offer(relation, [a, b]));
+                    .array_combinations()
+                    .for_each(|[&a, &b]| offer(relation, [a, b]));
                 continue;
             }
             for _ in 0..(share * pairs(group) + random.random::<f64>()) as usize {

@@ -202,7 +202,7 @@ mod tests {
 
     #[test]
     fn nodes_never_overlap_even_in_a_clique_or_a_star() {
-        let clique = (0..120).tuple_combinations().map(|(a, b)| [a, b]);
+        let clique = (0..120).array_combinations();
         let star = (121..500).map(|leaf| [120, leaf]);
         let odd = [[500, 500], [501, 502], [502, 501]];
         let edges: Vec<_> = clique.chain(star).chain(odd).collect();
@@ -210,8 +210,8 @@ mod tests {
         assert!(
             points
                 .iter()
-                .tuple_combinations()
-                .all(|(&a, &b)| distance(a, b) >= NODE_SPACING)
+                .array_combinations()
+                .all(|[&a, &b]| distance(a, b) >= NODE_SPACING)
         );
         assert_eq!(points, drawn(540, &edges));
         assert!(drawn(0, &[]).is_empty());

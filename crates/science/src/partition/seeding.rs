@@ -46,8 +46,8 @@ pub fn first_centres(points: &Points, clusters: usize, random: &mut Random) -> A
         rise(&centres, &weights, a, b)
     });
     for _ in 0..spare {
-        let pairs = left.iter().copied().tuple_combinations::<(_, _)>();
-        let (kept, gone) = pairs
+        let pairs = left.iter().copied().array_combinations();
+        let [kept, gone] = pairs
             .min_by(|&a, &b| rises[a].total_cmp(&rises[b]))
             .expect("a spare centre");
         weights[kept] += weights[gone];

@@ -14,7 +14,7 @@ pub fn cliques(graph: &FactorGraph, most_cells: usize) -> Result<Vec<Vec<usize>>
         if super::factor_graph::cells(graph.sizes(&factor.scope)) > most_cells {
             return Err(factor.scope.clone());
         }
-        for (&a, &b) in factor.scope.iter().tuple_combinations() {
+        for [&a, &b] in factor.scope.iter().array_combinations() {
             neighbours[a].insert(b);
             neighbours[b].insert(a);
         }
@@ -29,10 +29,10 @@ pub fn cliques(graph: &FactorGraph, most_cells: usize) -> Result<Vec<Vec<usize>>
                 let cells = cells.saturating_mul(graph.variables[other].states.len());
                 (cells <= most_cells).then_some(cells)
             });
-        let unlinked = |(a, b): &(&usize, &usize)| !neighbours[**a].contains(*b);
+        let unlinked = |[a, b]: &[&usize; 2]| !neighbours[**a].contains(*b);
         match cells {
             Some(cells) => (
-                around.iter().tuple_combinations().filter(unlinked).count(),
+                around.iter().array_combinations().filter(unlinked).count(),
                 cells,
                 variable,
             ),
@@ -54,7 +54,7 @@ pub fn cliques(graph: &FactorGraph, most_cells: usize) -> Result<Vec<Vec<usize>>
             neighbours[other].remove(&variable);
         }
         let mut changed = around.clone();
-        for (&a, &b) in around.iter().tuple_combinations() {
+        for [&a, &b] in around.iter().array_combinations() {
             if neighbours[a].insert(b) {
                 neighbours[b].insert(a);
                 changed.extend(neighbours[a].intersection(&neighbours[b]));

@@ -85,7 +85,7 @@ fn distances_with_gaps_are_rs() {
     for (metric, expected) in oracle.pairwise {
         let profiles = Profiles::new(rows.view(), metric);
         let ours = block_on(distance_matrix(profiles, &Pool::for_tests())).unwrap();
-        for ((a, b), expected) in (0..rows.nrows()).tuple_combinations().zip_eq(expected) {
+        for ([a, b], expected) in (0..rows.nrows()).array_combinations().zip_eq(expected) {
             assert_close(ours.get(a, b).into(), expected, 1e-6);
         }
     }

@@ -41,9 +41,9 @@ pub fn verify(tree: &Tree, rows: &Matrix, metric: Metric, linkage: Linkage) {
     let mut live: Vec<usize> = (0..items).collect();
     for (node, merge) in (items..).zip(&tree.merges) {
         let (left, right) = (merge.left as usize, merge.right as usize);
-        let pairs = live.iter().tuple_combinations();
+        let pairs = live.iter().array_combinations();
         let least = pairs
-            .map(|(&a, &b)| between[(a, b)])
+            .map(|[&a, &b]| between[(a, b)])
             .fold(f64::INFINITY, f64::min);
         let joined = between[(left, right)];
         let reported = if is_squared {

@@ -147,7 +147,7 @@ fn shared_neighbours_are_weighted_by_their_jaccard_index() {
         |point: usize| BTreeSet::from_iter(found.of(point).iter().copied().chain([point as u32]));
     let (graph, weights) = shared_neighbours(&found);
     let ours = BTreeMap::from_iter(graph.ends().iter().copied().zip(weights));
-    for (a, b) in (0..found.points()).tuple_combinations() {
+    for [a, b] in (0..found.points()).array_combinations() {
         let (first, second) = (around(a), around(b));
         let jaccard =
             first.intersection(&second).count() as f64 / first.union(&second).count() as f64;
@@ -212,7 +212,7 @@ fn kendall_s_tau_is_that_of_scipy_with_ties_and_missing_values() {
         &Pool::for_tests(),
     ))
     .unwrap();
-    for (a, b) in (0..rows.nrows()).tuple_combinations() {
+    for [a, b] in (0..rows.nrows()).array_combinations() {
         let distance = 1.0 - expected.taus[a][b];
         assert_close(all.get(a, b).into(), distance, 1e-6);
         assert_close(

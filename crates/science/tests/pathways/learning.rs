@@ -217,8 +217,8 @@ fn forced_arrows_are_those_that_all_equivalent_graphs_share() {
                 .iter()
                 .copied()
                 .sorted()
-                .tuple_combinations()
-                .map(move |(a, b)| (a, b, at))
+                .array_combinations()
+                .map(move |[a, b]| (a, b, at))
         });
         pairs
             .filter(|&(a, b, _)| !parents[a].contains(&b) && !parents[b].contains(&a))

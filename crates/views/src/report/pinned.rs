@@ -28,12 +28,12 @@ impl Stage for Sha256 {
 
     async fn run(&self, context: &Context<'_>) -> Result<Self::Outcome> {
         let sum = |file: heatweave_engine::Opened| {
-            let mut sum = sha2::Sha256::new();
+            let mut sum = digest_io::IoWrapper(sha2::Sha256::new());
             let bytes = io::copy(
                 &mut io::BufReader::with_capacity(1 << 20, file.bytes),
                 &mut sum,
             )?;
-            Ok((bytes, format!("{:x}", sum.finalize())))
+            Ok((bytes, format!("{:02x}", sum.0.finalize().iter().format(""))))
         };
         context.read(&self.0, sum).await
     }

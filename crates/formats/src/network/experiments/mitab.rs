@@ -22,7 +22,7 @@ const CONFIDENCE: usize = 14;
 const NEGATIVE: usize = 35;
 const MITAB_COLUMNS: usize = 15;
 
-type Few<T> = SmallVec<[T; 4]>;
+type Few<T> = SmallVec<T, 4>;
 
 /// The entries of a MITAB cell, each written `database:value(note)`. There is at least one.
 fn entries(cell: &str) -> impl DoubleEndedIterator<Item = (&str, &str, &str)> + Clone {

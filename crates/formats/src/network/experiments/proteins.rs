@@ -30,7 +30,7 @@ struct Protein {
 #[derive(Default)]
 pub(super) struct Proteins {
     all: Vec<Protein>,
-    by_identifier: HashMap<String, SmallVec<[u32; 2]>>,
+    by_identifier: HashMap<String, SmallVec<u32, 2>>,
     /// Each taxon's name and its number of proteins.
     species: BTreeMap<u32, (String, usize)>,
 }

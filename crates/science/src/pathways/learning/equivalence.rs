@@ -34,8 +34,8 @@ pub fn compelled_arrows(
                 || beside()
                     .collect_vec()
                     .into_iter()
-                    .tuple_combinations()
-                    .any(|(c, d)| {
+                    .array_combinations()
+                    .any(|[c, d]| {
                         apart(c, d) && !(parents[a].contains(&c) && parents[a].contains(&d))
                     })
                 || beside().any(|c| into(c).any(|d| linked(a, d) && apart(d, b)))
