@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, JSHandle, Page } from "playwright-core";
 import { App } from "../tests/support/app.ts";
 import { ROOT } from "../tests/support/site.ts";
 
@@ -12,6 +12,8 @@ export const COMMAND = path.join(TARGET, "release/heatweave");
 export const SCRATCH = path.join(TARGET, "bench");
 /** A job whose first run takes this many seconds is not repeated. */
 const LONG = 15;
+/** A job of fewer seconds than this is repeated until the clock can measure it. */
+const BRIEF = 0.02;
 /** A row shows memory from this many megabytes up. */
 const LARGE = 50;
 const BESIDE_PEERS = ["Job", "Heatweave", "Peer", "Result", "Target", "Met"];
@@ -81,11 +83,18 @@ export class Bench {
    * read the input: `["table", file]` for a matrix.
    */
   inPage(command: string[], first?: string[]): Promise<Outcome & Sized> {
+    const [analysis, reading] = [command, first].map((words) => words && run(COMMAND, [...words, "--describe"]));
     return this.median(() =>
       this.inTab(async ({ page }) => {
         await give(page, [...new Set([...command, ...(first ?? [])])].filter((word) => path.isAbsolute(word)));
-        if (first) await runInPage(page, first, false);
-        return runInPage(page, command, true);
+        const timed = async (round: number) => {
+          if (reading) await (await runInPage(page, reading, round)).dispose();
+          return runInPage(page, analysis!, round);
+        };
+        const outcome = await (await timed(0)).evaluate((outcome) => ({ ...outcome, tables: { ...outcome.tables } }));
+        let [total, rounds] = [outcome.seconds, 1];
+        while (outcome.seconds < BRIEF && total < 10 * BRIEF) total += await (await timed(rounds++)).evaluate(({ seconds }) => seconds);
+        return { ...outcome, seconds: total / rounds };
       }),
     );
   }
@@ -159,6 +168,12 @@ export class Bench {
   }
 }
 
+export function saved(name: string, text: string): string {
+  const file = path.join(SCRATCH, name);
+  writeFileSync(file, text);
+  return file;
+}
+
 export function short(value: number): string {
   return Number(value.toPrecision(value < 10 ? 2 : 3)).toLocaleString("en", { maximumFractionDigits: 6 });
 }
@@ -182,8 +197,9 @@ export function python(script: string, ...args: (string | number)[]): string {
   return run("python3", [path.join(import.meta.dirname, "peers", script), ...args.map(String)], env);
 }
 
-/** Puts files within a page's reach, as `given[path]`. */
+/** Puts these files, and no earlier ones, within reach of `runInPage`. */
 export async function give(page: Page, files: string[]): Promise<void> {
+  await page.evaluate(() => void Object.assign(globalThis, { given: {} }));
   for (const file of files) {
     const input = await page.evaluateHandle(() => Object.assign(document.createElement("input"), { type: "file" }));
     await input.setInputFiles(file);
@@ -194,12 +210,14 @@ export async function give(page: Page, files: string[]): Promise<void> {
   }
 }
 
-function runInPage(page: Page, command: string[], wantsTables: boolean): Promise<Outcome> {
-  return page.evaluate(
-    async ([analysis, wantsTables]) => {
-      const outcome = await heatweaveRun(analysis, (globalThis as { given?: Record<string, Blob> }).given ?? {});
-      return { ...outcome, tables: wantsTables ? { ...outcome.tables } : {} };
+/** Each round gives the files new names, so that they and all that follows from them miss the cache. */
+export function runInPage(page: Page, analysis: string, round: number, asksFirst = false): Promise<JSHandle<Outcome>> {
+  return page.evaluateHandle(
+    ([analysis, prefix, asksFirst]) => {
+      const given = Object.entries((globalThis as { given?: Record<string, Blob> }).given ?? {});
+      const blobs = Object.fromEntries(given.map(([file, blob]) => [prefix + file, blob]));
+      return heatweaveRun(analysis.replaceAll('"file":"', `"file":"${prefix}`), blobs, asksFirst);
     },
-    [run(COMMAND, [...command, "--describe"]), wantsTables] as const,
+    [analysis, `run${round}`, asksFirst] as const,
   );
 }

@@ -6,8 +6,8 @@ import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { records } from "../../tests/support/app.ts";
 import { ROOT } from "../../tests/support/site.ts";
-import type { Bench } from "../bench.ts";
-import { areas, saved, simulated } from "./inference.ts";
+import { type Bench, saved } from "../bench.ts";
+import { areas, simulated } from "./inference.ts";
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 const spelled = (values: number[]) => values.map((value) => value.toFixed(3)).join(", ");

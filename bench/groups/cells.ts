@@ -4,9 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
-import { type Bench, cost } from "../bench.ts";
+import { type Bench, cost, saved } from "../bench.ts";
 import { adjustedRand, column, network } from "./graph.ts";
-import { saved } from "./inference.ts";
 
 async function umap(bench: Bench, job: string, file: string, side: "rows" | "columns"): Promise<void> {
   const read = side === "rows" ? [file, "--transpose"] : [file];

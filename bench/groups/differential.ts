@@ -1,23 +1,18 @@
 // The paired airway experiment against R and GSEApy, and false discoveries under shuffled labels.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
 import { ROOT } from "../../tests/support/site.ts";
-import { type Bench, SCRATCH, short } from "../bench.ts";
+import { type Bench, saved, short } from "../bench.ts";
 
 const SHUFFLES = 100;
 
-function correlation(pairs: number[][]): number {
+export function correlation(pairs: number[][]): number {
   const finite = pairs.filter((pair) => pair.every(Number.isFinite));
   const mean = (of: (pair: number[]) => number) => finite.reduce((sum, pair) => sum + of(pair), 0) / finite.length;
   const covariance = (a: number, b: number) => mean((pair) => pair[a] * pair[b]) - mean((pair) => pair[a]) * mean((pair) => pair[b]);
   return covariance(0, 1) / Math.sqrt(covariance(0, 0) * covariance(1, 1));
-}
-
-function written(name: string, text: string): string {
-  writeFileSync(path.join(SCRATCH, name), text);
-  return path.join(SCRATCH, name);
 }
 
 const calls = (rows: Record<string, string>[]) => new Set(rows.filter(({ q }) => Number(q) < 0.05).map(({ gene }) => gene));
@@ -27,7 +22,7 @@ export default async function (bench: Bench): Promise<void> {
   const counts = path.join(bench.data, "counts/airway_counts.csv.gz");
   const sheet = readFileSync(path.join(bench.data, "counts/airway_samples.csv"), "utf8");
   const rows = records(sheet.replaceAll(",", "\t")).map(({ id, celltype, dex }) => `${id}\t${celltype}\t${dex}\n`);
-  const samples = written("airway.tsv", `sample\tsubject\tgroup\n${rows.join("")}`);
+  const samples = saved("airway.tsv", `sample\tsubject\tgroup\n${rows.join("")}`);
   const command = ["markers", counts, "--join", samples, "--track", "group", "--subject", "subject"];
   for (const [test, name, times] of [["voom", "limma-voom", 5], ["deseq2", "DESeq2", 20]] as const) {
     const ours = await bench.inPage([...command, "--test", test], ["table", counts, "--join", samples]);
@@ -42,7 +37,7 @@ export default async function (bench: Bench): Promise<void> {
     bench.row("Its statistics and calls", `${a.size} calls`, `${b.size} calls`, result, "0.999; 99%", agreement > 0.999 && shared >= 0.99);
   }
 
-  const ranks = written("airway-markers.tsv", bench.command(command));
+  const ranks = saved("airway-markers.tsv", bench.command(command));
   const regulators = records(bench.command(["activity", ranks])).map(({ regulator }) => regulator);
   const place = regulators.indexOf("NR3C1") + 1;
   bench.row("The glucocorticoid receptor's place by activity", `${place} of ${regulators.length}`, "", "", "top 3", place >= 1 && place <= 3);
@@ -60,7 +55,7 @@ export default async function (bench: Bench): Promise<void> {
     const order = subjects.map((subject) => ({ subject, key: (state = (state * 48271) % 2147483647) })).sort((a, b) => a.key - b.key);
     const half = order.slice(0, subjects.length >> 1).map(({ subject }) => subject);
     const rows = people.map(([name, subject]) => `${name}\tp${subject}\t${half.includes(subject) ? "a" : "b"}\n`);
-    const shuffled = written("flu-shuffled.tsv", `sample\tperson\tarm\n${rows.join("")}`);
+    const shuffled = saved("flu-shuffled.tsv", `sample\tperson\tarm\n${rows.join("")}`);
     const found = bench.command(["markers", `${flu}/expression.tsv.gz`, "--join", shuffled, "--track", "arm", "--subject", "person"]);
     withCalls += Number(calls(records(found)).size > 0);
   }

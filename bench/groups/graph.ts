@@ -84,15 +84,9 @@ async function betweenness(bench: Bench, large: string): Promise<void> {
   bench.faster("The same", ours, "igraph, betweenness", igraph, 2);
 
   const whole = await bench.inPage(["centrality", large], ["network", large]);
-  const sample = await bench.peer<{ scale: number; closeness: ByName; reached: ByName }>("graph.py", large, "sampled");
-  const [closeness, through] = ["closeness", "betweenness"].map((name) => column(whole, "centralities", name));
-  assertAgrees(closeness, sample.closeness);
-  // A shortest path of d steps passes through d − 1 nodes, which fixes the total betweenness.
-  const reached = Object.entries(sample.reached);
-  const passes = reached.reduce((sum, [name, others]) => sum + others ** 2 / (reached.length - 1) / closeness[name] - others, 0);
-  assertAgrees({ total: Object.values(through).reduce((sum, value) => sum + value) }, { total: passes / 2 });
-  const scaled = { seconds: sample.seconds * sample.scale };
-  bench.faster("The same, 17,000 nodes and 250,000 edges", whole, "igraph, scaled up from 500 sources", scaled, 5);
+  const peer = await bench.peer<{ betweenness: ByName }>("graph.py", large, "betweenness");
+  assertAgrees(column(whole, "centralities", "betweenness"), peer.betweenness);
+  bench.faster("The same, 17,000 nodes and 250,000 edges", whole, "igraph, betweenness", peer, 5);
 }
 
 async function markov(bench: Bench, large: string): Promise<void> {
@@ -107,14 +101,13 @@ async function markov(bench: Bench, large: string): Promise<void> {
   // Cytoscape.js weighs its loops differently, so the answer is checked against mcl's.
   assert.ok(few.index >= 0.95, `The adjusted Rand index against mcl is ${few.index}`);
   bench.faster("MCL, 500 nodes", few.ours, "Cytoscape.js", await inCytoscape(bench, small, "mcl"), 50);
-  const { ours, peer, index } = await compare(large);
-  const ratio = peer.seconds / ours.seconds;
-  const result = `${short(ratio)}×, adjusted Rand index ${index.toFixed(3)}`;
-  bench.row("MCL, 17,000 nodes and 250,000 edges", cost(ours), `mcl: ${time(peer)}`, result, "5×", ratio >= 5 && index >= 0.9);
-  const job = "MCL on iRefIndex, adjusted Rand index against mcl";
+  const described = ({ ours, peer, index }: typeof few) => `${short(peer.seconds / ours.seconds)}×, adjusted Rand index ${index.toFixed(3)}`;
+  const many = await compare(large);
+  bench.row("MCL, 17,000 nodes and 250,000 edges", cost(many.ours), `mcl: ${time(many.peer)}`, described(many), "5×", many.peer.seconds >= 5 * many.ours.seconds && many.index >= 0.9);
+  const job = "MCL on iRefIndex, a measured interactome";
   if (!bench.data) return bench.skipped(job);
   const real = await compare(path.resolve(bench.data, "interactome/iref_mitab_miscore_2013_08_12_interactome.txt.gz"));
-  bench.row(job, cost(real.ours), `mcl: ${time(real.peer)}`, real.index.toFixed(3), "0.95", real.index >= 0.95);
+  bench.row(job, cost(real.ours), `mcl: ${time(real.peer)}`, described(real), "2×, 0.95", real.peer.seconds >= 2 * real.ours.seconds && real.index >= 0.95);
 }
 
 export default async function (bench: Bench): Promise<void> {

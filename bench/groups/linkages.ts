@@ -2,11 +2,11 @@
 
 import { spawnSync } from "node:child_process";
 import type { Bench } from "../bench.ts";
-import { assertSameTree } from "./tree.ts";
+import { assertSameTree, fastcluster } from "./tree.ts";
 
 const [GENES, MISSING] = [10000, 0.05];
-/** The rows on which a peer runs if the whole job would take it many minutes. */
-const SAMPLE = 600;
+/** The rows that both sides get where the peer would take many minutes over all. */
+const [SPEARMAN_ROWS, DIVISIVE_ROWS] = [2000, 600];
 
 const JOBS: [metric: string, linkage: string, missing: number][] = [
   ["pearson", "complete", 0],
@@ -29,9 +29,9 @@ function tree(bench: Bench, file: string, metric: string, linkage: string) {
 
 /** fastcluster does not divide, and R's time grows too fast for 10,000 rows. */
 async function divisive(bench: Bench): Promise<void> {
-  const job = `Divisive tree, ${SAMPLE} × 100, ${100 * MISSING}% missing`;
+  const job = `Divisive tree, ${DIVISIVE_ROWS} × 100, ${100 * MISSING}% missing`;
   if (spawnSync("Rscript", ["-e", "library(cluster)"]).status !== 0) return bench.skipped(job, "needs R");
-  const file = bench.expression(SAMPLE, 100, MISSING);
+  const file = bench.expression(DIVISIVE_ROWS, 100, MISSING);
   const ours = await tree(bench, file, "euclidean", "divisive");
   const peer = await bench.peer<{ objective: number }>("cluster.py", file, "divisive");
   assertSameTree(ours.tables["gene-tree"], peer.objective);
@@ -40,19 +40,14 @@ async function divisive(bench: Bench): Promise<void> {
 
 export default async function (bench: Bench): Promise<void> {
   for (const [metric, linkage, missing] of JOBS) {
-    const isSampled = metric === "spearman" && missing > 0;
-    const [file, shared] = [GENES, isSampled ? SAMPLE : GENES].map((genes) => bench.expression(genes, 100, missing));
+    const reranks = metric === "spearman" && missing > 0;
+    const genes = reranks ? SPEARMAN_ROWS : GENES;
+    const file = bench.expression(genes, 100, missing);
     const ours = await tree(bench, file, metric, linkage);
-    const peer = await bench.peer<{ heights: number; name: string }>("tree.py", shared, metric, linkage);
-    const checked = isSampled ? await tree(bench.once, shared, metric, linkage) : ours;
     // Whole ranks tie, and ties allow several right trees.
-    assertSameTree(checked.tables["gene-tree"], peer.heights, metric === "spearman" && !isSampled ? 1e-3 : 1e-5);
-    if (isSampled) {
-      peer.seconds *= (GENES / SAMPLE) ** 2;
-      peer.name += `, scaled and checked at ${SAMPLE} rows`;
-    }
+    const peer = await fastcluster(bench, ours.tables["gene-tree"], file, metric, linkage, metric === "spearman" && !reranks ? 1e-3 : 1e-5);
     const gaps = missing > 0 ? `, ${100 * missing}% missing` : "";
-    bench.faster(`Tree by ${metric} and ${linkage}, 10,000 × 100${gaps}`, ours, peer.name, peer, 2);
+    bench.faster(`Tree by ${metric} and ${linkage}, ${genes.toLocaleString("en")} × 100${gaps}`, ours, peer.name, peer, 2);
   }
   await divisive(bench);
 }

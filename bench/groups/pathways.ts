@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
 import { ROOT } from "../../tests/support/site.ts";
-import { type Bench, type Outcome, short, time } from "../bench.ts";
+import { type Bench, type Outcome, cost, short } from "../bench.ts";
 
 const example = (file: string) => path.join(ROOT, "assets/examples", file);
 
@@ -37,12 +37,11 @@ async function sachs(bench: Bench, usesInterventions: boolean): Promise<void> {
     bench.faster("Hill climbing on Sachs", ours, "pgmpy", peer, 20);
   }
   const best = statistics(await bench.once.inPage([...learn, "--reference", known]));
-  assert.ok(best.score >= peer.score - 1e-3, "An exact search cannot lose to a climb");
   bench.row(
     `Sachs's 17 arrows, ${usesInterventions ? "with" : "without"} the interventions`,
     `${best.recovered} recovered in ${best.links} links, ${best.rightly_directed} forced the right way`,
     `pgmpy: ${peer.recovered} in ${peer.links}, ${peer.directed} pointing the right way, forced or not`,
-    `BDeu ${short(best.score - peer.score)} higher`, "", true,
+    `BDeu ${short(best.score - peer.score)} higher`, "no lower", best.score >= peer.score - 1e-3,
   );
 }
 
@@ -56,8 +55,8 @@ async function global(bench: Bench): Promise<void> {
   ].map((file) => path.resolve(bench.data ?? "", "paradigm", file));
   const ours = await bench.inPage(["paradigm", pathway, "--copy-number", genome, "--expression", mrna]);
   const rows = records(ours.tables.activities);
-  assert.ok(rows.length === 8939 && rows.every((row) => Object.values(row).slice(1).every((cell) => isFinite(Number(cell)))));
-  bench.row(job, `${time(ours)}, ${short(ours.megabytes)} MB`, "", "8,939 entities", "runs", true);
+  const scored = rows.filter((row) => Object.values(row).slice(1).every((cell) => isFinite(Number(cell)))).length;
+  bench.row(job, cost(ours), "", `${scored.toLocaleString("en")} entities scored`, "all 8,939", scored === 8939);
 }
 
 export default async function (bench: Bench): Promise<void> {

@@ -4,14 +4,14 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { globSync } from "node:fs";
 import path from "node:path";
 import { type Bench, short } from "../bench.ts";
 import { WORKSPACES } from "../sizes/exports.ts";
 import { ANALYSES, type Job, READERS } from "../sizes/jobs.ts";
-import { CAP, type Run, Tab, ends, longestPause, onCommandLine, visit } from "../sizes/measure.ts";
+import { CAP, type Run, Tab, excerpt, longestPause, onCommandLine, visit } from "../sizes/measure.ts";
 
 const COLUMNS = ["Usual size", "Page, s: ÷10, usual, ×10", "Command, s: ÷10, usual, ×10", "Command, MB", "Pause, ms"];
-const ROWS_COMPARED = 1000;
 
 function sizes(usual: string): number[] {
   return [0.1, 1, 10].map((scale) => scale * parseInt(usual));
@@ -40,16 +40,21 @@ function inputs(bench: Bench): string {
 
 /**
  * Logarithms and exponentials may differ in their last digit between a browser and the system, which
- * lets nearly tied rows change places. Tables that are not identical are compared on their first rows.
+ * lets rows that tie in some measure change places. Nothing else may differ.
  */
-function assertAgree(job: string, page: Run, command: Run): void {
-  if (!page.output || !command.output || page.output === command.output) return;
-  const [ours, theirs] = [page.output, command.output].map((text) => text.split("\n").map((line) => line.split("\t")));
+function assertAgree(job: string, { output: page }: Run, { output: command }: Run): void {
+  if (!page || !command) return;
+  assert.deepEqual([page.rows, page.cells], [command.rows, command.cells], `${job}: the tables' sizes differ`);
   const isClose = (a: string, b: string) => a === b || Math.abs(+a - +b) <= 1e-5 * Math.abs(+a) + 1e-12;
   const isAlike = (row: string[], other: string[]) => row.length === other.length && row.every((cell, at) => isClose(cell, other[at]));
-  for (const [at, row] of ours.slice(0, ROWS_COMPARED).entries()) {
-    const nearby = theirs.slice(Math.max(0, at - 2), at + 3);
-    assert.ok(nearby.some((other) => isAlike(row, other)), `${job}: the page has ${row} where the command has ${theirs[at]}`);
+  const isTied = (row: string[], other: string[]) => row.some((cell, at) => +cell % 1 && isClose(cell, other[at]));
+  const unmatched = new Set(command.corners);
+  for (const [at, row] of page.corners.entries()) {
+    const there: string[] = command.corners[at];
+    const nearby: string[][] = isTied(row, there) ? [there, ...command.corners.slice(Math.max(0, at - 2), at + 3)] : [there];
+    const match = nearby.find((other) => unmatched.has(other) && isAlike(row, other));
+    assert.ok(match, `${job}: the page has ${row} where the command has ${there}`);
+    unmatched.delete(match);
   }
 }
 
@@ -97,9 +102,9 @@ async function timeExports(bench: Bench, folder: string): Promise<void> {
         const start = performance.now();
         const saved = await act(app, file);
         const time = (performance.now() - start) / 1000;
-        page.push({ time, pause: await longestPause(app.page), output: saved instanceof Buffer ? ends(saved.toString()) : "" });
+        page.push({ time, pause: await longestPause(app.page), output: command && saved instanceof Buffer ? excerpt({ tables: { saved: saved.toString() } }) : undefined });
         if (!command) continue;
-        line.push(onCommandLine(command.split(" ").map((word) => (word === "FILE" ? file : word))));
+        line.push(onCommandLine(command.split(" ").flatMap((word) => (word === "FILE" ? file : word.endsWith("*") ? globSync(word).sort() : word))));
         assertAgree(name, page.at(-1)!, line.at(-1)!);
       }
       await app.page.context().close();

@@ -3,8 +3,7 @@
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
 import { ROOT } from "../../tests/support/site.ts";
-import { type Bench, cost } from "../bench.ts";
-import { saved } from "./inference.ts";
+import { type Bench, cost, saved } from "../bench.ts";
 
 export default async function (bench: Bench): Promise<void> {
   const all = path.join(ROOT, "assets/examples/all_chiaretti/expression.tsv.gz");

@@ -5,13 +5,27 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { records } from "../../tests/support/app.ts";
 import { ROOT } from "../../tests/support/site.ts";
-import { type Bench, cost, short } from "../bench.ts";
+import { type Bench, cost, saved, short } from "../bench.ts";
 import { morpheusTree } from "../morpheus.ts";
+
+const REAL = [
+  ["12,625 probes × 128 leukaemias", "all_chiaretti"],
+  ["4,919 genes × 295 breast tumours", "breast_nki295"],
+  ["3,833 genes × 414 lymphomas", "dlbcl_lenz"],
+  ["4,147 genes × 252 influenza samples", "flu_timecourse"],
+];
 
 /** Trees are compared by the sum of their heights. */
 export function assertSameTree(tree: string, heights: number, tolerance = 1e-5): void {
   const sum = records(tree).reduce((sum, merge) => sum + Number(merge.height), 0);
   assert.ok(Math.abs(sum / heights - 1) < tolerance, `Heights sum to ${sum}, and the peer's to ${heights}`);
+}
+
+/** The peer's time in single precision, once our tree is found to be its tree in double. */
+export async function fastcluster(bench: Bench, ours: string, file: string, metric: string, linkage: string, tolerance?: number) {
+  const exact = await bench.once.peer<{ heights: number }>("tree.py", file, metric, linkage, "float64");
+  assertSameTree(ours, exact.heights, tolerance);
+  return { ...(await bench.peer<{ name: string }>("tree.py", file, metric, linkage, "float32")), heights: exact.heights };
 }
 
 /** The values of a simulated table. */
@@ -40,17 +54,26 @@ function assertTrueHeights(tree: string, file: string): void {
 }
 
 export default async function (bench: Bench): Promise<void> {
-  const tree = async (file: string) => {
-    const outcome = await bench.inPage(["tree", file], ["table", file]);
+  const tree = async (file: string, linkage = "average") => {
+    const outcome = await bench.inPage(["tree", file, "--linkage", linkage], ["table", file]);
     return { ...outcome, merges: outcome.tables["gene-tree"] };
   };
-  const fastcluster = (file: string) => bench.peer<{ heights: number }>("tree.py", file, "pearson", "average");
+
+  for (const [name, example] of REAL) {
+    const file = path.join(ROOT, "assets/examples", example, "expression.tsv.gz");
+    for (const linkage of ["average", "complete"]) {
+      const ours = await tree(file, linkage);
+      const peer = await fastcluster(bench, ours.merges, file, "pearson", linkage);
+      bench.faster(`Pearson and ${linkage} tree of ${name}`, ours, peer.name, peer, 2);
+    }
+  }
 
   const small = bench.expression(5000, 100);
   const [ours, morpheus] = [await tree(small), await morpheusTree(bench, small)];
   assertSameTree(ours.merges, morpheus.heights);
-  assertSameTree(ours.merges, (await fastcluster(small)).heights);
-  bench.faster("Pearson and average tree, 5,000 × 100", ours, "Morpheus", morpheus, 100);
+  const native = await fastcluster(bench, ours.merges, small, "pearson", "average");
+  bench.faster("Pearson and average tree, simulated, 5,000 × 100", ours, native.name, native, 2);
+  bench.faster("The same", ours, "Morpheus", morpheus, 100);
 
   const drawn = await bench.median(() =>
     bench.inTab(async (app) => {
@@ -63,18 +86,19 @@ export default async function (bench: Bench): Promise<void> {
   bench.faster("The same, from opening the file to the drawn heat map", drawn, "Morpheus, tree alone", morpheus, 30);
 
   const medium = bench.expression(20000, 100);
-  const [large, peer] = [await tree(medium), await fastcluster(medium)];
-  assertSameTree(large.merges, peer.heights);
+  const large = await tree(medium);
+  const peer = await fastcluster(bench, large.merges, medium, "pearson", "average");
   bench.faster("The same tree, 20,000 × 100", large, "BLAS and fastcluster", peer, 3);
   bench.row("Its memory", `${short(large.megabytes)} MB`, "", "", "150 MB", large.megabytes <= 150);
   const command = await bench.onCommandLine(["tree", medium, "--print", "gene-tree"]);
   assertSameTree(command.output, peer.heights);
   bench.faster("The same on the command line, reading included", command, "BLAS and fastcluster", peer, 3);
 
-  const real = path.join(ROOT, "assets/examples/breast_nki295/expression.tsv.gz");
-  const [tumours, theirs] = [await tree(real), await fastcluster(real)];
-  assertSameTree(tumours.merges, theirs.heights);
-  bench.faster("The same tree of real data: 4,919 genes × 295 breast tumours", tumours, "BLAS and fastcluster", theirs, 2);
+  const whole = bench.expression(30000, 50);
+  const gapped = saved("one-missing.tsv", readFileSync(whole, "utf8").replace(/\t[^\t]+\n$/, "\tNA\n"));
+  const [without, withGap] = [await tree(whole), await tree(gapped)];
+  const growth = Math.max(withGap.seconds / without.seconds, withGap.megabytes / without.megabytes);
+  bench.row("The same tree, 30,000 × 50, one value missing", cost(withGap), `ours with none missing: ${cost(without)}`, `${short(growth)} times the cost`, "at most 1.5", growth <= 1.5);
 
   const genome = bench.expression(60000, 100);
   const huge = await tree(genome);

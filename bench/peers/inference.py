@@ -1,7 +1,6 @@
-"""Network inference in NumPy and scikit-learn, on every core: METHOD PATH REGULATORS SAMPLE.
+"""Network inference in NumPy and scikit-learn, on every core: METHOD PATH REGULATORS.
 
-The table's first rows are its regulators. The answer has a score from each regulator to each of
-the table's last SAMPLE genes, and the seconds are for those genes alone.
+The table's first rows are its regulators. The answer has a score from each regulator to each gene.
 """
 
 import sys
@@ -11,7 +10,7 @@ import numpy as np
 from common import read_matrix, report
 from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import LassoCV, lars_path, lasso_path
+from sklearn.linear_model import LassoCV, lars_path
 from sklearn.model_selection import PredefinedSplit
 
 TREES = 30
@@ -64,10 +63,6 @@ def validated(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array(abs(LassoCV(alphas=30, eps=0.01, cv=folds).fit(x, y).coef_))
 
 
-def one_path(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.array(abs(lasso_path(x, y, precompute=x.T @ x)[1][:, -1]))
-
-
 def tigress(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     random, score = np.random.default_rng(1), np.zeros(x.shape[1])
     for _ in range(100):
@@ -82,21 +77,30 @@ def tigress(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 FITS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "genie3": forest,
     "lasso": validated,
-    "lasso-path": one_path,
     "tigress": tigress,
 }
 
+
+def scores(method: str, regulators: np.ndarray, target: np.ndarray, row: int) -> np.ndarray:
+    """A regulator is left out of its own model."""
+    others = np.arange(len(regulators)) != row
+    found = np.zeros(len(regulators))
+    if method == "information":
+        found[others] = information(regulators[others], target)
+    else:
+        found[others] = FITS[method](regulators[others].T, target)
+    return found
+
+
 if __name__ == "__main__":
     method, values = sys.argv[1], read_matrix(sys.argv[2])
-    regulators, sample = int(sys.argv[3]), int(sys.argv[4])
     if method == "information":
         values = values.argsort(1).argsort(1)
-        fit, given = information, values[:regulators]
     else:
         values = (values - values.mean(1, keepdims=True)) / values.std(1, keepdims=True)
-        fit, given = FITS[method], np.asfortranarray(values[:regulators].T)
+    given = values[: int(sys.argv[3])]
+    jobs = [delayed(scores)(method, given, target, row) for row, target in enumerate(values)]
     with Parallel(n_jobs=-1) as parallel:
         # The workers start, and load their libraries, before the clock does.
-        parallel(delayed(fit)(given, target) for target in values[-4:])
-        jobs = [delayed(fit)(given, target) for target in values[-sample:]]
+        parallel(jobs[:4])
         report(lambda: {"scores": parallel(jobs)})

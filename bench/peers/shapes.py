@@ -6,9 +6,9 @@ A shape is a function in simulated/ that takes the size, and gives the file's li
 import sys
 from pathlib import Path
 
-from simulated import matrices, networks, tables
+from simulated import matrices, networks, stores, tables
 
-shapes = vars(matrices) | vars(networks) | vars(tables)
+shapes = vars(matrices) | vars(networks) | vars(stores) | vars(tables)
 folder = Path(sys.argv[1])
 # An interrupted run must not leave a folder that looks whole.
 unfinished = folder.with_suffix(".part")

@@ -1,6 +1,7 @@
 """Random 100-gene signatures by NumPy and lifelines: EXPRESSION SAMPLES SETS."""
 
 import sys
+from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,8 @@ def test() -> dict[str, Any]:
     centred = expression - expression.mean(axis=1, keepdims=True)
     random = np.random.default_rng(1)
     draws = (random.choice(len(centred), 100, replace=False) for _ in range(int(sys.argv[3])))
-    p_values = np.array([p_value(centred[genes]) for genes in draws])
+    with get_context("fork").Pool() as pool:
+        p_values = np.array(pool.map(p_value, [centred[genes] for genes in draws]))
     return {"p": p_value(centred[:100]), "significant": np.mean(p_values < 0.05)}
 
 

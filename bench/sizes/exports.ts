@@ -1,8 +1,8 @@
 // Opening a file and saving what comes of it, by the page's own buttons.
 
-import { writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { App } from "../../tests/support/app.ts";
+import { App, pin } from "../../tests/support/app.ts";
 import { SCRATCH } from "../bench.ts";
 
 /** What is timed, and the command that does the same, in which FILE is the file opened. */
@@ -16,6 +16,7 @@ export interface Workspace {
 }
 
 const PROJECT = path.join(SCRATCH, "saved.heatweave");
+const ANSWERS = path.join(SCRATCH, "answers");
 
 function saving(button: string, command?: string): Action {
   return [button, (app) => app.download(button), command];
@@ -24,6 +25,7 @@ function saving(button: string, command?: string): Action {
 function pictures(figure: string): Action[] {
   return [
     [`${figure}: Export window`, (app) => app.click("Export")],
+    [`${figure}: PDF`, (app) => app.download("Save PDF")],
     [`${figure}: SVG`, (app) => app.download("Save SVG")],
     [`${figure}: PNG`, (app) => app.download("Save PNG")],
   ];
@@ -44,6 +46,33 @@ async function shown(app: App, page: string): Promise<void> {
   await app.settled();
 }
 
+/** Sets a ready assignment, and hands one student's answers in under each of a file's names. */
+async function handIn(teacher: App, names: string): Promise<void> {
+  await teacher.goTo("Learn");
+  await teacher.page.getByRole("link", { name: "Write a lesson" }).click();
+  await teacher.click("Ready assignment: kinds of leukaemia");
+  const content = await teacher.download("Save for students");
+  writeFileSync(PROJECT, await teacher.download("Save"));
+  const student = await App.visit(teacher.page.context().browser()!, teacher.url);
+  await student.open({ name: "set.heatweave", content });
+  await student.control("Your name").fill("Ada");
+  await student.click("Start");
+  await student.page.locator("main").getByRole("radio").first().check();
+  const answers: object = JSON.parse(String(await student.download("Hand in")));
+  await student.page.context().close();
+  rmSync(ANSWERS, { recursive: true, force: true });
+  mkdirSync(ANSWERS);
+  for (const name of readFileSync(names, "utf8").trim().split("\n")) {
+    writeFileSync(path.join(ANSWERS, `${name}.json`), JSON.stringify({ ...answers, student: name }));
+  }
+  await teacher.page.getByRole("link", { name: "Mark answers" }).first().click();
+}
+
+async function marked(app: App): Promise<Buffer> {
+  await app.control("Open answers").setInputFiles(readdirSync(ANSWERS).map((name) => path.join(ANSWERS, name)));
+  return app.download("marks.tsv");
+}
+
 export const WORKSPACES: Workspace[] = [
   {
     shape: "cohort",
@@ -56,12 +85,16 @@ export const WORKSPACES: Workspace[] = [
       ...["heat-map.cdt", "heat-map.gtr", "heat-map.atr", "gene-tree.nwk"].map((name) => saving(name, `cdt FILE --print ${name}`)),
       ["Share link", (app) => app.click("Share").then(() => app.control("Link").waitFor())],
       ["", (app) => app.click("Close")],
+      ["", async (app) => pin(app, await app.figure(/clustered by/))],
+      ["", (app) => shown(app, "Report")],
+      ...["Report as PDF", "Report as HTML", "Tables as a workbook"].map((button) => saving(button)),
+      ["", (app) => shown(app, "Cluster")],
       ["Saving the project", async (app) => writeFileSync(PROJECT, await app.download("Save"))],
       ["", (app) => shown(app, "Data")],
       saving("matrix.tsv", "table FILE"),
       saving("matrix.gct", "table FILE --print matrix.gct"),
       ["", (app) => app.click("Close this dataset").then(() => shown(app, "Cluster"))],
-      ["Opening the project; `run`, to TSV and SVG", (app) => opened(app, PROJECT), `run ${PROJECT} --out ${SCRATCH}/run`],
+      ["Opening the project; `run`, with its report", (app) => opened(app, PROJECT), `run ${PROJECT} --out ${SCRATCH}/run`],
     ],
   },
   {
@@ -74,6 +107,14 @@ export const WORKSPACES: Workspace[] = [
       ["", (app) => app.click("Close")],
       saving("network.sif", "network FILE --print network.sif"),
       saving("network.graphml", "network FILE --print network.graphml"),
+    ],
+  },
+  {
+    shape: "genes",
+    usual: "20 students",
+    actions: [
+      ["", handIn],
+      ["Marking, each on their own samples", marked, `mark ${PROJECT} ${ANSWERS}/*`],
     ],
   },
 ];

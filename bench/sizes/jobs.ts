@@ -6,6 +6,7 @@
 /** What is done, its usual size with the thing counted, and its command. */
 export type Job = readonly [name: string, usual: `${number} ${string}`, command: string];
 
+const ARMS = "--join {clinic-24} --track arm";
 const SURVIVAL = "--time months --event died";
 
 /** A matrix has 24 samples unless its row says otherwise. */
@@ -26,6 +27,12 @@ export const READERS: Job[] = [
   ["XLSX", "10000 genes", "distributions {xlsx}"],
   ["XLS", "5000 genes", "distributions {xls}"],
   ["ODS", "5000 genes", "distributions {ods}"],
+  ["h5ad, 2,000 genes", "3000 cells", "distributions {h5ad} --cells variable --min-genes 50"],
+  ["h5ad, summed by donor", "3000 cells", "distributions {h5ad} --sum-by donor"],
+  ["10x HDF5", "3000 cells", "distributions {tenx} --cells variable --min-genes 50"],
+  ["loom", "3000 cells", "distributions {loom} --cells variable --min-genes 50"],
+  ["Matrix Market, zipped", "3000 cells", "distributions {market} --cells variable --min-genes 50"],
+  ["GCTX, 2,000 genes", "400 samples", "distributions {gctx}"],
   ["A table of genes, joined", "20000 genes", "distributions {profiles} --join {labels}"],
   ["A wide table of samples, joined", "5000 columns", "distributions {profiles-100} --join {questionnaire}"],
   ["CLS", "1000 samples", "distributions {wide} --join {cls}"],
@@ -39,6 +46,7 @@ export const READERS: Job[] = [
 ];
 
 export const ANALYSES: Job[] = [
+  ["", "20000 genes", "roles {featurecounts}"],
   ["steps for counts", "20000 genes", "table {counts} --step cpm --step log2 --step most-variable"],
   ["quantiles, with ties", "20000 genes", "distributions {ties} --step quantiles"],
   ["imputing", "2000 genes", "distributions {missing} --step impute"],
@@ -52,6 +60,7 @@ export const ANALYSES: Job[] = [
   ["Ward, a chain", "2000 genes × 1", "tree {ladder} --metric euclidean --linkage ward"],
   ["complete, ties", "1000 genes", "tree {ties} --metric euclidean --linkage complete"],
   ["centroid, ties", "1000 genes", "tree {ties} --metric euclidean --linkage centroid"],
+  ["Kendall", "1000 genes", "tree {profiles} --metric kendall"],
   ["divisive", "500 genes", "tree {profiles} --linkage divisive"],
   ["optimal order, ties", "500 genes", "tree {ties} --optimal-order"],
   ["", "10000 genes", "kmeans {profiles}"],
@@ -74,7 +83,23 @@ export const ANALYSES: Job[] = [
   ["500 genes", "500 samples", "pca {patients}"],
   ["500 genes", "200 samples", "similarity {patients} --of samples"],
   ["wide", "20000 samples", "distance {wide}"],
-  ["ties", "20000 genes", "markers {ties} --join {clinic-24} --track arm"],
+  ["500 genes", "2000 samples", "umap {patients} --of samples"],
+  ["500 genes", "2000 samples", "leiden {patients} --of samples"],
+  ["500 genes", "2000 samples", "group-markers {patients}"],
+  ["Kendall, 200 samples", "2000 genes", "nearest {cohort} g1 --metric kendall"],
+  ["", "1000 genes", "stability {profiles} --clusters 6"],
+  ["500 genes", "100 samples", "consensus {patients} --of samples"],
+  ["500 genes", "200 samples", "classify {patients} --join {clinic} --track arm"],
+
+  ["", "20000 genes", "quality {counts}"],
+  ["voom", "20000 genes", `markers {counts} ${ARMS}`],
+  ["DESeq2", "20000 genes", `markers {counts} ${ARMS} --test deseq2`],
+  ["", "20000 genes", `r-script {counts} ${ARMS} --print tested-values`],
+  ["15,000 genes", "1000 sets", "gsea {statistics-15000} --sets {gmt}"],
+  ["15,000 genes", "500 regulators", "activity {statistics-15000} --targets {regulons}"],
+  ["200 samples", "500 regulators", "sample-activities {cohort-5000} --targets {regulons}"],
+  ["200 samples", "500 sets", "set-scores {cohort-5000} --sets {gmt}"],
+  ["ties", "20000 genes", `markers {ties} ${ARMS}`],
   ["GMT", "5000 sets", "enrich {genes-300} --sets {gmt} --background {genes-5000}"],
 
   ["tied times, Cox", "2000 patients", `survival {clinic} ${SURVIVAL} --group arm --covariate age --covariate site`],
@@ -82,6 +107,10 @@ export const ANALYSES: Job[] = [
   ["5,000 genes", "10 sets", `signatures {clinic-200} ${SURVIVAL} --expression {cohort-5000} --sets {gmt} --random-sets 100`],
 
   ["200 samples, 50 regulators", "1000 genes", "infer {cohort} --regulators {genes-50}"],
+  ["the same, with known edges", "1000 genes", "infer {cohort} --regulators {genes-50} --known {gold}"],
+  ["", "500 regulators", "regulators {profiles-5000} --genes {genes-300} --targets {regulons}"],
+  ["200 samples", "1000 genes", "coexpression {cohort} --genes N"],
+  ["200 samples, 5,000 genes", "500 sets", "module-meaning {cohort-5000} --sets {gmt} --targets {regulons-500}"],
   ["Spearman, ties", "1000 genes", "infer {ties} --method spearman"],
   ["ARACNe, 200 samples", "100 genes", "infer {cohort} --method aracne"],
   ["", "100000 edges", "score {ranking} {gold-1000}"],
@@ -113,6 +142,8 @@ export const ANALYSES: Job[] = [
   ["MCL, GAF", "1000 nodes", "modules {hubs} --annotations {gaf}"],
   ["MCL, a star", "2000 nodes", "modules {star}"],
   ["MCL, many components", "10000 nodes", "modules {islands} --annotations {functions}"],
+  ["Leiden", "10000 nodes", "modules {hubs} --method leiden"],
+  ["MCL, five hubs that share their leaves", "3000 nodes", "modules {shared}"],
   ["Girvan–Newman, a chain", "200 nodes", "modules {chain} --method betweenness"],
   ["", "2000 nodes", "annotate {hubs} --annotations {functions}"],
   ["a chain", "2000 nodes", "annotate {chain} --annotations {functions}"],

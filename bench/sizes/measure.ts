@@ -5,30 +5,39 @@ import path from "node:path";
 import { setTimeout as after } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { App } from "../../tests/support/app.ts";
-import { type Bench, COMMAND, SCRATCH, give, python } from "../bench.ts";
+import { type Bench, COMMAND, SCRATCH, give, python, runInPage } from "../bench.ts";
 
 /** A job is stopped after this many seconds. */
 export const CAP = 10;
-/** Of a long table, only so many characters at each end are compared. */
-const COMPARED = 50_000;
 
 /** A job's seconds, or why it has none. */
 export type Time = number | "refused" | "not run" | `over ${number}` | `asks: ${string}`;
 
 export interface Run {
   time: Time;
-  /** The ends of its first table. */
-  output?: string;
+  output?: Excerpt;
   megabytes?: number;
   /** The longest that the page went without answering, in milliseconds. */
   pause?: number;
 }
 
-declare const given: Record<string, Blob>;
+/** What is compared of a table: its size, and the cells at its corners. */
+export interface Excerpt {
+  rows: number;
+  cells: number;
+  corners: string[][];
+}
+
 declare const pauses: number[];
 
-export function ends(text: string): string {
-  return text.length < 2 * COMPARED ? text : text.slice(0, COMPARED) + text.slice(-COMPARED);
+/** Of the first table. It also runs in the page, so it uses nothing from outside. */
+export function excerpt({ tables }: { tables: Record<string, string> }): Excerpt {
+  const ends = <T>(all: T[], kept: number) => (all.length > 2 * kept ? [...all.slice(0, kept), ...all.slice(-kept)] : all);
+  const text = tables[Object.keys(tables)[0]];
+  const lines = text.split("\n");
+  let tabs = 0;
+  for (let at = text.indexOf("\t"); at >= 0; at = text.indexOf("\t", at + 1)) tabs += 1;
+  return { rows: lines.length, cells: lines.length + tabs, corners: ends(lines, 1000).map((line) => ends(line.split("\t"), 50)) };
 }
 
 /** Any refusal but that of a stated limit is a fault in the job or in Heatweave. */
@@ -42,7 +51,7 @@ export function onCommandLine(words: string[]): Run {
   const file = path.join(SCRATCH, "printed");
   const { seconds, megabytes, status, messages } = JSON.parse(python("measure.py", CAP, file, COMMAND, ...words));
   if (seconds >= CAP) return { time: `over ${CAP}`, megabytes };
-  return status === 0 ? { time: seconds, megabytes, output: ends(readFileSync(file, "utf8")) } : refused(messages);
+  return status === 0 ? { time: seconds, megabytes, output: excerpt({ tables: { printed: readFileSync(file, "utf8") } }) } : refused(messages);
 }
 
 export async function visit(bench: Bench): Promise<App> {
@@ -86,14 +95,7 @@ export class Tab {
     const files = words.filter((word) => path.isAbsolute(word));
     await give(page, files);
     await longestPause(page);
-    const running = page.evaluateHandle(
-      ([analysis, files, run]) => {
-        // Under new names, the files and all that follows from them miss the cache.
-        const blobs = Object.fromEntries(files.map((file) => [run + file, given[file]]));
-        return heatweaveRun(analysis.replaceAll('"file":"', `"file":"${run}`), blobs, true);
-      },
-      [this.bench.command([...words, "--describe"]), files, `run${this.runs++}`] as const,
-    );
+    const running = runInPage(page, this.bench.command([...words, "--describe"]), this.runs++, true);
     const outcome = await Promise.race([running.catch(String), after(1000 * CAP, undefined, { ref: false })]);
     if (outcome === undefined) {
       await this.close();
@@ -104,10 +106,7 @@ export class Tab {
       return estimate ? { time: `asks: ${estimate[1]}` } : refused(outcome);
     }
     const pause = await longestPause(page);
-    const [time, output] = await outcome.evaluate(({ seconds, tables }, compared) => {
-      const text = tables[Object.keys(tables)[0]];
-      return [seconds, text.length < 2 * compared ? text : text.slice(0, compared) + text.slice(-compared)] as const;
-    }, COMPARED);
+    const [time, output] = [await outcome.evaluate(({ seconds }) => seconds), await outcome.evaluate(excerpt)];
     await outcome.dispose();
     return { time, output, pause };
   }

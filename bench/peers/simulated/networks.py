@@ -45,6 +45,10 @@ def star(size: int) -> list[str]:
     return edges((0, node) for node in range(1, size))
 
 
+def shared(size: int) -> list[str]:
+    return edges((hub, node) for hub in range(5) for node in range(5, size))
+
+
 def islands(size: int) -> list[str]:
     return edges((node, node // 4 * 4 + (node + 1) % 4) for node in range(size))
 

@@ -105,3 +105,19 @@ def gold(size: int) -> list[str]:
     return [
         tabbed(f"g{gene * step % 20}", f"g{gene}", 1) for gene in range(20, size) for step in (1, 7)
     ]
+
+
+def statistics(size: int) -> list[str]:
+    return ["gene\tt", *matrix(seeded(size).standard_t(3, (size, 1)))[1:]]
+
+
+def regulons(size: int) -> list[str]:
+    """So many regulators, each with 50 signed targets."""
+    targets = seeded(size).integers(5000, size=50 * size)
+    return [
+        "regulator\ttarget\tweight",
+        *(
+            tabbed(f"g{at // 50}", f"g{gene}", (1, 1, -1)[at % 3])
+            for at, gene in enumerate(targets)
+        ),
+    ]
