@@ -62,13 +62,15 @@ scenario("an h5ad file shows its stored map, and its cells are summed for a comp
   await app.settled();
   assert.deepEqual(records(await app.exported(map, "umap.tsv")).slice(0, 3).map(({ x }) => x), ["0", "5", "10"]);
   await app.choose("Cells in cells.h5ad", "sum");
-  await app.choose("Summed by in cells.h5ad", "donor");
+  await app.page.getByText(/Which annotation tells the samples apart/).waitFor();
+  await app.click("donor");
   await app.page.getByText("30 genes × 4 samples").first().waitFor();
   await app.choose("Summed by in cells.h5ad", "donor+clusters");
   await app.page.getByText("30 genes × 12 samples").first().waitFor();
 });
 
 scenario("a heat map is sorted by two annotations or by a gene, and shows tracks as text and bars", async (app) => {
+  await app.figure(/clustered by/);
   await app.drop([
     { name: "m.tsv", content: "gene\ts1\ts2\ts3\ts4\ng1\t3.1\t1.2\t4.3\t2.4\ng2\t3.2\t1.1\t4.4\t2.5\ng3\t1.5\t3.6\t0.7\t2.8\n" },
     { name: "s.tsv", content: "sample\tarm\tage\ns1\tb\t61.5\ns2\ta\t70\ns3\tb\t45\ns4\ta\t38\n" },

@@ -32,6 +32,9 @@ pub use message::Message;
 pub(crate) use setting::field;
 pub use setting::{Setting, Value};
 
+/// A table with fewer samples opens as a heat map, though the last one was shown as a UMAP.
+const FEWEST_WORTH_MAPPING: usize = 30;
+
 #[derive(Clone, Copy)]
 pub struct App {
     pub history: RwSignal<History>,
@@ -122,6 +125,8 @@ impl App {
                 .into_iter()
                 .find(|open| data.source.continues(&open.source));
             let shows_cells = earlier.is_none() && table.reading.are_cells;
+            let suits_no_map =
+                earlier.is_none() && table.dataset.samples.len() < FEWEST_WORTH_MAPPING;
             let takes_usual_steps = match earlier {
                 // Files of one sample each are raw, as are single cells, so they get the usual steps unasked.
                 None => {
@@ -151,6 +156,8 @@ impl App {
                 project.open(data);
                 if shows_cells {
                     project.cluster.view = ClusterView::Umap;
+                } else if suits_no_map && project.cluster.view == ClusterView::Umap {
+                    project.cluster.view = ClusterView::HeatMap;
                 }
             });
             opening.set(None);

@@ -98,7 +98,7 @@ fn project_link(app: App, page: Page) -> AnyView {
         let entries = contents
             .iter()
             .map(|content| entry(content.clone(), is_private(content), ticked, made));
-        (!contents.is_empty()).then(|| view! { <strong>{title}</strong><ul class="contents" aria-label=title>{entries.collect_view()}</ul> })
+        (!contents.is_empty()).then(|| view! { <strong>{title}</strong><ul class="link-contents" aria-label=title>{entries.collect_view()}</ul> })
     };
     let link = move || match made.get() {
         None => view! { <p aria-busy="true">"Making the link…"</p> }.into_any(),

@@ -12,7 +12,7 @@ use futures::{
     channel::{mpsc, oneshot},
 };
 use heatweave_science::parallel::{Erased, Work};
-use js_sys::{Date, Uint8Array};
+use js_sys::{Date, Reflect, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageChannel, MessagePort};
 
@@ -21,8 +21,6 @@ use crate::{
     messages::{listen, post},
 };
 
-/// Each helper holds a copy of a job, so a large job gets fewer helpers.
-const MOST_BYTES_COPIED: usize = 400_000_000;
 const MILLISECONDS_BETWEEN_PAUSES: f64 = 8.0;
 
 /// A helper's number, a shard's number and its encoded output.
@@ -33,10 +31,21 @@ pub struct Dealer {
     helpers: Vec<MessagePort>,
     inboxes: Inboxes,
     deals: Cell<u32>,
+    /// Each helper holds a copy of a job, so a large job gets fewer helpers.
+    most_bytes_copied: f64,
     /// A message to oneself is the one way to the event loop that timers do not slow down.
     alarm: MessagePort,
     sleepers: Rc<RefCell<VecDeque<oneshot::Sender<()>>>>,
     paused: Cell<f64>,
+}
+
+/// Only Chromium's kin tell, so others are taken to have little.
+fn device_gigabytes() -> f64 {
+    Reflect::get(&js_sys::global(), &"navigator".into())
+        .and_then(|navigator| Reflect::get(&navigator, &"deviceMemory".into()))
+        .ok()
+        .and_then(|gigabytes| gigabytes.as_f64())
+        .unwrap_or(2.0)
 }
 
 impl Dealer {
@@ -60,6 +69,7 @@ impl Dealer {
             helpers,
             inboxes,
             deals: Cell::new(0),
+            most_bytes_copied: 1e9 * device_gigabytes() / 4.0,
             alarm: channel.port1(),
             sleepers,
             paused: Cell::new(0.0),
@@ -164,7 +174,8 @@ impl<'a> Deal<'a> {
         let mut helpers = &dealer.helpers[..wanted.min(dealer.helpers.len())];
         if !helpers.is_empty() {
             let bytes = work.encode();
-            helpers = &helpers[..helpers.len().min(MOST_BYTES_COPIED / bytes.len().max(1))];
+            let copies = dealer.most_bytes_copied / bytes.len() as f64;
+            helpers = &helpers[..helpers.len().min(copies as usize)];
             let order = Order::Take(number);
             helpers
                 .iter()

@@ -1,6 +1,6 @@
 //! Runs the first screen's jobs on the engine, for `src/pool/precomputed.rs`.
 
-use std::{cell::RefCell, fs::File, io::Write, path::Path, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, fs::File, io::Write, path::Path, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use flate2::{Compression, write::GzEncoder};
@@ -25,15 +25,15 @@ pub fn answers() -> Result<Vec<u8>> {
 
 struct Recorder<'a> {
     context: Context<'a>,
-    /// Encoded jobs, each with its encoded answer.
-    answers: RefCell<Vec<(Vec<u8>, Vec<u8>)>>,
+    /// Encoded jobs, each once with its encoded answer.
+    answers: RefCell<BTreeMap<Vec<u8>, Vec<u8>>>,
 }
 
 impl Runner for Recorder<'_> {
     fn run<M: Method>(&self, method: M) -> Computing<Done<M>> {
         let answer = pollster::block_on(self.context.answer(&method))?;
         let encoded = postcard::to_stdvec(&answer).expect("outcomes are plain data");
-        self.answers.borrow_mut().push((method.encoded(), encoded));
+        self.answers.borrow_mut().insert(method.encoded(), encoded);
         Ok(Done {
             method,
             outcome: answer.outcome,

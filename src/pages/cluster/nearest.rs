@@ -59,7 +59,7 @@ pub fn genes(state: State) -> impl IntoView {
         Some(())
     };
     view! {
-        <Results jobs=[nearest.control]><Facts facts /></Results>
+        <Results jobs=[nearest.control] is_quiet=true><Facts facts /></Results>
         <p class="about">{move || format!("By {} distance, where 0 is alike.", metric.get().label())}</p>
         <div class="pair">
             <Number label="How many" value=wanted range=1.0..=5000.0 />

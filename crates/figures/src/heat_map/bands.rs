@@ -109,14 +109,20 @@ fn tracks(scene: &mut Scene, axis: &Axis, margin: &Margin, other: &Margin) {
                         .all_equal_value()
                         .ok()
                 };
-                for (span, text) in runs(along, steps.iter().map(common)) {
+                let runs = Vec::from_iter(runs(along, steps.iter().map(common)));
+                let fits_level = runs.iter().all(|(span, text)| {
+                    text.is_none_or(|text| Font::LABEL.width(text) + 4.0 <= span.end - span.start)
+                });
+                for (span, text) in runs {
                     let room = span.end - span.start;
                     if let Some(text) = text.filter(|_| room >= LEAST_PITCH) {
-                        let font = outward(margin.side)
-                            .sized(room.min(11.0))
-                            .anchored(Anchor::Middle);
+                        let (side, length) = match margin.side {
+                            Side::Samples if fits_level => (Side::Genes, room),
+                            side => (side, thickness - 4.0),
+                        };
+                        let font = outward(side).sized(room.min(11.0)).anchored(Anchor::Middle);
                         let rect = margin.rect(span.clone(), band.clone());
-                        scene.text(font.fit_ends(text, thickness - 4.0), rect.centre(), font);
+                        scene.text(font.fit_ends(text, length), rect.centre(), font);
                         if room > 1.5 * margin.pitch() + 1.0 {
                             let ends = [span.start + 1.0, span.end - 1.0]
                                 .map(|along| margin.point(along, band.end));

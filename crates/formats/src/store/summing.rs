@@ -23,7 +23,8 @@ pub fn groupings(cells: &Axis) -> Vec<&Track> {
         let groups = track.spellings().take(MOST_GROUPS_OFFERED).count();
         let are_names = track.kind != TrackKind::Number
             || groups <= 50 && track.values.iter().all(|value| !value.contains('.'));
-        are_names && (2..MOST_GROUPS_OFFERED).contains(&groups) && 2 * groups <= track.values.len()
+        let is_group = are_names && !cells.is_coordinate(track);
+        is_group && (2..MOST_GROUPS_OFFERED).contains(&groups) && 2 * groups <= track.values.len()
     };
     cells.tracks.iter().filter(is_grouping).collect()
 }
