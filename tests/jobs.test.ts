@@ -116,7 +116,7 @@ scenario("a teacher presents a lesson and an example with no network, and hands 
   await page.goBack();
   await slide.getByRole("heading", { name: "On real data" }).waitFor();
   await page.getByRole("link", { name: "Next: Choosing K" }).click();
-  await page.locator(".presenting").getByText("Lesson 5 of").waitFor();
+  await page.locator(".presenting").getByText("Lesson 8 of").waitFor();
 }, { viewport: { width: 1280, height: 720 }, serviceWorkers: "allow" });
 
 /** The log-rank statistic of some patients against the rest, straight from its definition. */
