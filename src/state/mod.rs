@@ -126,7 +126,7 @@ impl App {
                 .find(|open| data.source.continues(&open.source));
             let shows_cells = earlier.is_none() && table.reading.are_cells;
             let suits_no_map =
-                earlier.is_none() && table.dataset.samples.len() < FEWEST_WORTH_MAPPING;
+                earlier.is_none() && table.dataset.samples.names.len() < FEWEST_WORTH_MAPPING;
             let takes_usual_steps = match earlier {
                 // Files of one sample each are raw, as are single cells, so they get the usual steps unasked.
                 None => {
