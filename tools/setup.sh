@@ -116,12 +116,10 @@ set_up_linters() {
 }
 
 set_up_peers() {
-  # Without R, the rows that need it are skipped.
-  Rscript -e 'library(e1071); library(kohonen)' >/dev/null 2>&1 || from_conda r r-base r-e1071 r-kohonen || true
   set_up_r
-  Rscript -e 'for (name in c("WGCNA", "ConsensusClusterPlus", "parmigene")) find.package(name)' >/dev/null 2>&1 ||
-    as_root_install --no-install-recommends r-cran-wgcna r-bioc-consensusclusterplus r-cran-parmigene \
-      libopenblas0-pthread || true
+  Rscript -e 'for (name in c("e1071", "kohonen", "WGCNA", "ConsensusClusterPlus", "parmigene")) find.package(name)' >/dev/null 2>&1 ||
+    as_root_install --no-install-recommends r-cran-e1071 r-cran-kohonen r-cran-wgcna r-bioc-consensusclusterplus \
+      r-cran-parmigene libopenblas0-pthread || echo "Install those R packages to compare with them." >&2
   from_pip peers bench/peers/requirements.txt
   has mcl || as_root_install mcl || echo "Install mcl to compare with it." >&2
   # pcst_fast gives wrong answers under NumPy 2, so it has an environment of its own.

@@ -91,11 +91,6 @@ impl GeneList {
     }
 }
 
-/// The [names](GeneList::names) of a list, where none is known.
-pub fn read_gene_list(input: impl Read) -> Result<Vec<String>> {
-    Ok(GeneList::read(input)?.names(|_| false))
-}
-
 fn read_entries(input: impl Read) -> Result<GeneList> {
     let mut sheet = Sheet::open(input, &ReadOptions::default())?;
     sheet.skip_comments()?;

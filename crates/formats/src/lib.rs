@@ -34,7 +34,7 @@ mod write;
 pub use archive::{Member, could_hold_data, members};
 pub use dataset::{Axis, Dataset, Embedding, Scale, Side};
 pub use error::{Error, Result, quoted};
-pub use gene_list::{GeneList, read_gene_list};
+pub use gene_list::GeneList;
 pub use gene_sets::{GeneSet, read_collection, read_gene_sets};
 pub use guess::{Candidate, Decision, Guess, Topic};
 pub use items::{ItemFormat, Items, Traits, read_items};

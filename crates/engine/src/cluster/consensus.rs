@@ -53,6 +53,7 @@ impl Stage for Resampling {
             ..
         } = self.0;
         let rows = items.rows(metric, context).await?.by_name();
+        consensus::reserve(rows.values.nrows(), settings, &context.pool)?;
         context.expect_seconds(consensus::estimated_seconds(rows.values.dim(), settings))?;
         let found =
             consensus::consensus(&rows.values, metric, linkage, settings, &context.pool).await?;

@@ -204,6 +204,7 @@ impl Stage for OverlapTree {
             select(&table.dataset.values, GENES, &rows).view(),
             self.is_signed,
         );
+        network.reserve_overlap(pool)?;
         context.expect_seconds(network.seconds_to_overlap())?;
         let fits = network.power_fits(&pool.part(0.0..0.1)).await?;
         let (power, why) = match (self.power, Network::fitting_power(&fits)) {

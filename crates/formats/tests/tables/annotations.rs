@@ -1,6 +1,6 @@
 //! Tables of text, joins, gene lists and looking genes up.
 
-use heatweave_formats::{Lookup, Side, Table, join, read_gene_list, read_gene_sets, read_table};
+use heatweave_formats::{GeneList, Lookup, Side, Table, join, read_gene_sets, read_table};
 
 use super::*;
 
@@ -141,13 +141,17 @@ fn gene_lists_are_read_as_pasted() {
         "['TP53',␣'MYC',␣'EGFR']",
     ] {
         assert_eq!(
-            read_gene_list(file(sketch).as_bytes()).unwrap(),
+            GeneList::read(file(sketch).as_bytes())
+                .unwrap()
+                .names(|_| false),
             ["TP53", "MYC", "EGFR"],
             "{sketch}"
         );
     }
     assert_eq!(
-        read_gene_list(&b"7157, 4609\n1956, 1"[..]).unwrap(),
+        GeneList::read(&b"7157, 4609\n1956, 1"[..])
+            .unwrap()
+            .names(|_| false),
         ["7157", "4609", "1956", "1"]
     );
 }

@@ -1,6 +1,6 @@
 //! Collections of gene sets, names with spaces, and the classes of CLS.
 
-use heatweave_formats::{GeneList, read_collection, read_gene_list, read_gene_sets, read_table};
+use heatweave_formats::{GeneList, read_collection, read_gene_sets, read_table};
 
 use super::*;
 
@@ -98,7 +98,13 @@ fn a_name_may_have_spaces() {
         ("tp53 myc egfr", "tp53|myc|egfr"),
         ("TP53 MYC\nATM\nEGFR", "TP53|MYC|ATM|EGFR"),
     ] {
-        assert_eq!(read_gene_list(text.as_bytes()).unwrap().join("|"), names);
+        assert_eq!(
+            GeneList::read(text.as_bytes())
+                .unwrap()
+                .names(|_| false)
+                .join("|"),
+            names
+        );
     }
 }
 

@@ -134,14 +134,18 @@ impl Network {
         1e-10 * (self.genes.nrows() as f64).powi(3) / 2.0
     }
 
-    /// One less the topological overlap of each pair of genes.
-    pub async fn overlap_distances(&self, power: usize, pool: &Pool) -> Result<DistanceMatrix> {
-        let remedy = "Use fewer of the most variable genes.";
+    /// Refuses at once an overlap that would not fit.
+    pub fn reserve_overlap(&self, pool: &Pool) -> Result<()> {
         pool.reserve(
             12 * (self.genes.nrows() as u64).pow(2),
             "The topological overlap",
-            remedy,
-        )?;
+            "Use fewer of the most variable genes.",
+        )
+    }
+
+    /// One less the topological overlap of each pair of genes.
+    pub async fn overlap_distances(&self, power: usize, pool: &Pool) -> Result<DistanceMatrix> {
+        self.reserve_overlap(pool)?;
         let job = Overlaps {
             network: self.clone(),
             power,

@@ -31,7 +31,7 @@ impl Metric {
     }
 
     /// The fewest shared positions that give a distance between rows of this length.
-    fn least_shared(self, length: usize) -> usize {
+    pub(crate) fn least_shared(self, length: usize) -> usize {
         if self.is_correlation() {
             length.clamp(1, 3)
         } else {

@@ -3,6 +3,7 @@
 //! Where a cluster can be summed up by its mean, no distance matrix is built and memory is O(np).
 //! Ward and centroid linkage under a correlation run on z-scores, at distance √(2p(1 − r)).
 
+use itertools::Itertools;
 use ndarray::ArrayView2;
 
 use super::{
@@ -38,7 +39,26 @@ fn lacking_values(rows: ArrayView2<f32>) -> Vec<usize> {
     (0..rows.nrows()).filter(lacks).collect()
 }
 
-fn is_matrix_free(metric: Metric, linkage: Linkage, lacking: usize, items: usize) -> bool {
+/// A pair without a distance takes the largest of all distances, which only a matrix knows.
+fn have_distances(rows: ArrayView2<f32>, lacking: &[usize], metric: Metric) -> bool {
+    let (length, least) = (rows.ncols(), metric.least_shared(rows.ncols()));
+    let shared = |a, b| {
+        let pairs = rows.row(a).into_iter().zip(rows.row(b));
+        pairs.filter(|(x, y)| !x.is_nan() && !y.is_nan()).count()
+    };
+    let counted = lacking.iter().map(|&row| (row, shared(row, row)));
+    counted
+        .array_combinations_with_replacement()
+        .all(|[(a, own), (b, other)]| own + other >= length + least || shared(a, b) >= least)
+}
+
+fn is_matrix_free(
+    rows: ArrayView2<f32>,
+    lacking: &[usize],
+    metric: Metric,
+    linkage: Linkage,
+) -> bool {
+    let items = rows.nrows();
     let is_euclidean_in_form = !matches!(
         metric,
         Metric::Manhattan | Metric::AbsolutePearson | Metric::Kendall
@@ -54,7 +74,10 @@ fn is_matrix_free(metric: Metric, linkage: Linkage, lacking: usize, items: usize
         }
         _ => 0,
     };
-    is_euclidean_in_form && has_mean && lacking <= most_lacking
+    is_euclidean_in_form
+        && has_mean
+        && lacking.len() <= most_lacking
+        && have_distances(rows, lacking, metric)
 }
 
 /// Refuses at once a tree whose distances would not fit.
@@ -64,17 +87,22 @@ pub fn reserve_agglomeration(
     linkage: Linkage,
     pool: &Pool,
 ) -> Result<()> {
-    match is_matrix_free(metric, linkage, lacking_values(rows).len(), rows.nrows()) {
-        true => Ok(()),
+    let lacking = lacking_values(rows);
+    match is_matrix_free(rows, &lacking, metric, linkage) {
+        true => pool.reserve(
+            4 * lacking.len() as u64 * rows.nrows() as u64,
+            "The distances of the rows with missing values",
+            "Impute those values, or keep fewer genes.",
+        ),
         false => DistanceMatrix::reserve(rows.nrows(), pool),
     }
 }
 
 /// A rough time on one core.
 pub fn seconds_to_agglomerate(rows: ArrayView2<f32>, metric: Metric, linkage: Linkage) -> f64 {
-    let ((items, length), lacking) = (rows.dim(), lacking_values(rows).len());
-    let has_missing = lacking > 0;
-    let nanoseconds_each = match (is_matrix_free(metric, linkage, lacking, items), linkage) {
+    let ((items, length), lacking) = (rows.dim(), lacking_values(rows));
+    let has_missing = !lacking.is_empty();
+    let nanoseconds_each = match (is_matrix_free(rows, &lacking, metric, linkage), linkage) {
         (true, Linkage::Centroid) => 3.0 + 0.1 * length as f64,
         (true, _) => 1.0 + 0.07 * length as f64,
         (false, _) => 15.0 + metric.nanoseconds_each(length, has_missing),
@@ -106,13 +134,11 @@ pub async fn agglomerate(
     } else {
         Vec::new()
     };
-    let incomplete = match is_matrix_free(metric, linkage, lacking.len(), rows.nrows()) {
-        true => Incomplete::of(rows, &lacking, metric, linkage, &pool.part(0.0..0.0)).await?,
-        false => None,
-    };
-    let Some(mut incomplete) = incomplete else {
+    if !is_matrix_free(rows, &lacking, metric, linkage) {
         return with_matrix(profiles, linkage, pool).await;
-    };
+    }
+    let mut incomplete =
+        Incomplete::of(rows, &lacking, metric, linkage, &pool.part(0.0..0.0)).await?;
     let (cloud, mut means) = cloud::gather(rows, profiles, linkage, &mut incomplete);
     match linkage {
         Linkage::Single => spanning::link(cloud, &mut means, pool).await?,

@@ -74,17 +74,17 @@ impl Incomplete {
         self.sizes.len()
     }
 
-    /// None if some pair shares too few values, since it would take the largest of all distances.
+    /// Every pair of rows must share enough values to have a distance.
     pub async fn of(
         rows: ArrayView2<'_, f32>,
         lacking: &[usize],
         metric: Metric,
         linkage: Linkage,
         pool: &Pool,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Self> {
         let mut all = Self::none(rows.nrows(), linkage);
         if lacking.is_empty() {
-            return Ok(Some(all));
+            return Ok(all);
         }
         let order = lacking.iter().copied().chain(0..rows.nrows()).collect_vec();
         let job = FirstRows(
@@ -96,9 +96,6 @@ impl Incomplete {
             .collect_vec();
         for (&row, Row(mut distances)) in lacking.iter().zip(pool.concat(&job).await?) {
             distances[row] = 0.0;
-            if distances.iter().any(|distance| distance.is_nan()) {
-                return Ok(None);
-            }
             for (distance, other) in distances
                 .iter_mut()
                 .zip(&flat)
@@ -115,7 +112,7 @@ impl Incomplete {
                 distances,
             });
         }
-        Ok(Some(all))
+        Ok(all)
     }
 
     pub fn count(&self) -> usize {

@@ -16,7 +16,7 @@ const ROUNDS: usize = 200;
 const SETTLED: f32 = 1e-5;
 /// Flows this close, as a share, are a tie.
 const TIE: f32 = 1e-3;
-/// Expansion skips products below this.
+/// Expansion skips products below this, or below a tenth of the square of the node's largest flow.
 const LEAST_PRODUCT: f32 = 1e-6;
 /// A column keeps flows above this, as `mcl` does, and at most so many of them.
 const LEAST_FLOW: f32 = 1e-4;
@@ -164,13 +164,17 @@ impl Sharded for Mcl {
         let mut entries = Vec::new();
         for node in nodes {
             let mut count = 0;
+            let own = &values[self.columns.span(node)];
+            let least_product = LEAST_PRODUCT.min(0.1 * own[0] * own[0]);
+            // Past this size, a hub spreads its flow far more thinly than the node's own loop does.
+            let hub = (8 * own.len() as u64 * own.len() as u64).max(MOST_FLOWS as u64);
             for (middle, share) in self.flow(node as u32) {
                 let span = self.columns.span(middle as usize);
-                let (values, least) = (&values[span.clone()], LEAST_PRODUCT / share);
-                // A hub passes on no more flows than a column keeps, and tied ones go together.
-                let least = values
-                    .get(MOST_FLOWS)
-                    .map_or(least, |value| least.max(value.next_up()));
+                let (values, mut least) = (&values[span.clone()], least_product / share);
+                if values.len() as u64 > hub {
+                    // It passes on no more flows than a column keeps, and tied ones go together.
+                    least = least.max(values[MOST_FLOWS].next_up());
+                }
                 let values = &values[..values.partition_point(|&value| value >= least).max(1)];
                 for (&row, value) in rows[span].iter().zip(values) {
                     let sum = &mut sums[row as usize];
@@ -255,4 +259,23 @@ pub async fn mcl(
         rounds,
         converged,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn flow_stays_spread_over_a_clique_that_is_larger_than_a_column() {
+        let size = MOST_FLOWS as u32 + 10;
+        let ends = (0..size).array_combinations().collect_vec();
+        let strengths = vec![1.0; ends.len()];
+        let graph = Graph::new(size as usize, ends, false);
+        let flow = Mcl::new(&graph, &strengths, &MclSettings::default()).unwrap();
+        let column = flow.run(5..6);
+        assert_eq!(column.values.len(), MOST_FLOWS);
+        assert!(column.values[0] < 1.01 / MOST_FLOWS as f32);
+    }
 }

@@ -317,6 +317,15 @@ fn p_values(tables: &[Vec<f64>]) -> Vec<f64> {
     levels.clone().map(p).collect()
 }
 
+/// Refuses at once a consensus that would not fit.
+pub fn reserve(items: usize, settings: &ConsensusSettings, pool: &Pool) -> Result<()> {
+    pool.reserve(
+        12 * (items as u64).pow(2) * (settings.most_clusters as u64 + 1),
+        &format!("The consensus of {} rows", count(items)),
+        "Keep fewer of them, or ask for fewer clusters.",
+    )
+}
+
 pub async fn consensus(
     rows: &Matrix,
     metric: Metric,
@@ -332,12 +341,7 @@ pub async fn consensus(
         count(items),
         counted(most, "cluster")
     );
-    let what = format!("The consensus of {} rows", count(items));
-    pool.reserve(
-        12 * (items as u64).pow(2) * (most as u64 + 1),
-        &what,
-        "Keep fewer of them, or ask for fewer clusters.",
-    )?;
+    reserve(items, settings, pool)?;
     let first = 1.0 / (settings.references + 1) as f64;
     let tally = tally(rows, metric, linkage, settings, &pool.part(0.0..first)).await?;
     let job = References {

@@ -152,12 +152,17 @@ fn a_few_rows_with_missing_values_need_no_matrix_and_give_the_same_tree() {
             naive::verify(&tree(&rows, metric, linkage), &rows, metric, linkage);
         }
     }
-    let mut large = Matrix::zeros((60_000, 3));
-    large[(5, 1)] = f32::NAN;
-    let fits = |linkage| {
+    let fits = |missing: &[(usize, usize)], linkage| {
+        let mut large = Matrix::zeros((60_000, 4));
+        for &cell in missing {
+            large[cell] = f32::NAN;
+        }
         reserve_agglomeration(large.view(), Metric::Pearson, linkage, &Pool::for_tests()).is_ok()
     };
-    assert!(fits(Linkage::Average) && !fits(Linkage::Complete));
+    assert!(fits(&[(5, 1), (6, 1)], Linkage::Average) && !fits(&[(5, 1)], Linkage::Complete));
+    // Two shared values give no correlation.
+    assert!(!fits(&[(5, 1), (5, 2)], Linkage::Average));
+    assert!(!fits(&[(5, 1), (6, 2)], Linkage::Average));
 }
 
 #[test]

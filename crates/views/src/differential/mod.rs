@@ -32,7 +32,7 @@ heatweave_settings::choice! {
         Markers("markers", "Markers", "The volcano plot: each gene's change, against the evidence for it. Click a gene for its values."),
         Diagnostics("diagnostics", "MA and p-values", "Most genes should lie about 0 at every level. Sound p-values are flat, with a peak near 0."),
         HeatMap("heat-map", "Heat map", "Just these genes, clustered anew. Genes that were chosen for differing will always part the groups."),
-        Pathways("pathways", "Pathways", "Gene sets with more of the markers than chance would give them. (+3) counts similar sets that are folded in."),
+        Pathways("pathways", "Pathways", "Gene sets with more of the markers than chance would give them. (+3) means that three similar sets are folded in."),
         Gsea("gsea", "GSEA", "Gene sets that lean to one end of the whole ranking. GSEA ignores that genes move together, so trust those that CAMERA finds too."),
         Regulators("regulators", "Regulators", "A factor is active when its known targets move as it would move them. Its own mRNA need not change. Factors that share targets score alike."),
         Compare("compare", "Compare", "The contrasts that you have kept, beside this one. A gene that misses a threshold in one may change there all the same."),

@@ -145,7 +145,8 @@ pub fn lists(bytes: &[u8], random: &mut Random) -> bool {
         assert_within(&read.edges, read.names.len());
     }
     assert!(
-        !read_gene_list(bytes)
+        !GeneList::read(bytes)
+            .map(|list| list.names(|_| false))
             .unwrap_or_default()
             .contains(&String::new())
     );
