@@ -29,7 +29,7 @@ export interface Outcome extends Timed {
 }
 
 /** By how many megabytes the page's process, workers included, grew at its peak. NaN off Linux. */
-export interface Sized {
+interface Sized {
   megabytes: number;
 }
 

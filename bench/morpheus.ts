@@ -20,7 +20,7 @@ interface Morpheus {
 declare const morpheus: Morpheus;
 declare const given: Record<string, Blob>;
 
-export async function withMorpheus<T>(bench: Bench, file: string, body: (page: Page) => Promise<T>): Promise<T> {
+async function withMorpheus<T>(bench: Bench, file: string, body: (page: Page) => Promise<T>): Promise<T> {
   const page = await bench.browser.newPage();
   try {
     await page.route("**/*", (route) => route.abort());

@@ -43,8 +43,11 @@ export default async function (bench: Bench): Promise<void> {
   bench.row("The glucocorticoid receptor's place by activity", `${place} of ${regulators.length}`, "", "", "top 3", place >= 1 && place <= 3);
   const sets = path.join(ROOT, "assets/examples/genesets/go_bp.gmt.gz");
   const ours = await bench.inPage(["gsea", ranks, "--sets", sets]);
-  const peer = await bench.peer("differential.py", "gsea", ranks, sets);
+  const peer = await bench.peer<{ scores: Record<string, number> }>("differential.py", "gsea", ranks, sets);
   bench.faster(`GSEA of that ranking, ${records(ours.tables.gsea).length} GO sets, reading included`, ours, "GSEApy, 1,000 permutations", peer, 100);
+  const scores = records(ours.tables.gsea).flatMap(({ set, score }) => (set in peer.scores ? [[Number(score), peer.scores[set]]] : []));
+  const alike = correlation(scores);
+  bench.row("Its enrichment scores", "", "", `r = ${alike.toFixed(5)} in the ${scores.length} sets of both`, "0.999", alike > 0.999);
 
   // Under no effect, the share of experiments with any call is the false discovery rate.
   const flu = path.join(ROOT, "assets/examples/flu_timecourse");

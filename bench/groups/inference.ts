@@ -53,11 +53,11 @@ function disagreement(ours: Outcome, theirs: Edge[]): number {
 }
 
 /** A table whose first rows are its regulators, for both sides. */
-function contest(bench: Bench, name: string, lines: string[]) {
+function contest(bench: Bench, name: string, lines: string[], regulators = REGULATORS) {
   const names = lines.slice(1).map((line) => line.split("\t", 1)[0]);
-  const [file, list] = [saved(`${name}.tsv`, lines.join("\n")), saved(`${name}.txt`, names.slice(0, REGULATORS).join("\n"))];
+  const [file, list] = [saved(`${name}.tsv`, lines.join("\n")), saved(`${name}.txt`, names.slice(0, regulators).join("\n"))];
   const theirs = async (script: string, ...first: string[]) => {
-    const { seconds, scores } = await bench.peer<{ scores: number[][] }>(script, ...first, file, REGULATORS);
+    const { seconds, scores } = await bench.peer<{ scores: number[][] }>(script, ...first, file, regulators);
     return { seconds, edges: edgesOf(scores, names) };
   };
   return {
@@ -74,10 +74,14 @@ async function onRealData(bench: Bench): Promise<void> {
   const factors = new Set(records(gunzipSync(readFileSync(example("regulons/collectri.tsv.gz")))).map(({ regulator }) => regulator));
   const [header, ...rows] = bench.command(["table", example("flu_timecourse/expression.tsv.gz"), "--step=most-variable=3000"]).trimEnd().split("\n");
   const isFactor = (row: string) => Number(factors.has(row.split("\t", 1)[0]));
-  const flu = contest(bench, "flu-factors", [header, ...rows.toSorted((a, b) => isFactor(b) - isFactor(a)).slice(0, GENES)]);
+  const regulators = rows.filter(isFactor).length;
+  const flu = contest(bench, "flu-factors", [header, ...rows.toSorted((a, b) => isFactor(b) - isFactor(a)).slice(0, GENES)], regulators);
   const [ours, forests] = [await flu.infer("--method=genie3", `--trees=${TREES}`, EVERY_EDGE), await flu.peer("genie3")];
-  assert.ok(correlation(paired(ours, forests.edges)) > 0.5, "Two forests differ by chance alone");
-  bench.faster(`GENIE3, influenza, 195 regulators × 1,643 genes × 252 samples, ${TREES} trees`, ours, "scikit-learn", forests, 5);
+  bench.faster(`GENIE3, influenza, ${regulators} regulators × 1,643 genes × 252 samples, ${TREES} trees`, ours, "scikit-learn", forests, 5);
+  const again = new Map((await flu.peer("genie3")).edges.map(([source, target, score]) => [`${source} ${target}`, score]));
+  const chance = correlation(forests.edges.map(([source, target, score]) => [again.get(`${source} ${target}`) ?? NaN, score]));
+  const alike = correlation(paired(ours, forests.edges));
+  bench.row("Its scores against the peer's", `r = ${alike.toFixed(3)}`, `another seed: r = ${chance.toFixed(3)}`, "", "within 0.01", alike > chance - 0.01);
 }
 
 async function methods(bench: Bench): Promise<void> {
@@ -89,7 +93,8 @@ async function methods(bench: Bench): Promise<void> {
   // parmigene estimates the information in another way, so the numbers are checked against NumPy.
   const regulators = new Set(names.slice(0, REGULATORS));
   const intoOthers = (edges: Edge[]) => edges.filter(([, target]) => !regulators.has(target));
-  const exact = intoOthers((await part.peer("information")).edges);
+  const partitioned = await part.peer("information");
+  const exact = intoOthers(partitioned.edges);
   const information = await part.infer("--method=information", EVERY_EDGE);
   assert.ok(disagreement(information, exact) < 0.02);
   const [aracne, neighbours] = [await part.infer("--method=aracne"), await part.parmigene()];
@@ -97,6 +102,7 @@ async function methods(bench: Bench): Promise<void> {
   assert.ok(disagreement(aracne, exact.filter(([source, target]) => kept.has(`${source} ${target}`))) < 0.02);
   assert.ok(correlation(paired(information, intoOthers(neighbours.edges))) > 0.5);
   bench.faster("ARACNe, simulated, 195 regulators × 495 genes × 805 samples", aracne, "R parmigene, information alone", neighbours, 10);
+  bench.faster("The same", aracne, "our own NumPy, information alone", partitioned, 10);
 
   const ours = await part.infer("--method=genie3", `--trees=${TREES}`, EVERY_EDGE);
   const forests = await part.peer("genie3");
@@ -111,7 +117,7 @@ async function methods(bench: Bench): Promise<void> {
 
   const [lasso, validated] = [await infer("--method=lasso"), await peer("lasso")];
   assert.ok(disagreement(lasso, validated.edges) < 0.1);
-  bench.faster(`Lasso, 30 penalties and five folds, simulated, ${SIZE}`, lasso, "scikit-learn LassoCV", validated, 5);
+  bench.faster(`Lasso, 30 penalties and five folds, simulated, ${SIZE}`, lasso, "scikit-learn lasso_path, on shared Gram matrices", validated, 5);
 
   const [tigress, lars] = [await infer("--method=tigress"), await peer("tigress")];
   assert.ok(disagreement(tigress, lars.edges) < 0.25);

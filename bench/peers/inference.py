@@ -4,16 +4,15 @@ The table's first rows are its regulators. The answer has a score from each regu
 """
 
 import sys
-from collections.abc import Callable
 
 import numpy as np
 from common import read_matrix, report
 from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import LassoCV, lars_path
-from sklearn.model_selection import PredefinedSplit
+from sklearn.linear_model import lars_path, lasso_path
 
 TREES = 30
+BATCHES = 8
 
 
 def halvings(size: int) -> np.ndarray:
@@ -58,15 +57,38 @@ def forest(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array(sums).mean(0)
 
 
-def validated(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    folds = PredefinedSplit(np.arange(len(y)) % 5)
-    return np.array(abs(LassoCV(alphas=30, eps=0.01, cv=folds).fit(x, y).coef_))
+class Lasso:
+    """LassoCV's work, with each fold's Gram matrix made once for all targets."""
+
+    def __init__(self, x: np.ndarray) -> None:
+        folds = np.arange(len(x)) % 5
+        self.x, self.trains = x, [folds != fold for fold in range(5)] + [folds >= 0]
+        self.centred = [x - x[train].mean(0) for train in self.trains]
+        self.parts = [x[train] for x, train in zip(self.centred, self.trains, strict=True)]
+        self.grams = [part.T @ part for part in self.parts]
+
+    def path(self, fold: int, others: np.ndarray, y: np.ndarray, alphas: np.ndarray) -> np.ndarray:
+        x, gram = self.parts[fold], self.grams[fold]
+        if not others.all():
+            x, gram = x[:, others], gram[np.ix_(others, others)]
+        found = lasso_path(x, y, alphas=alphas, precompute=gram, Xy=y @ x, check_input=False)
+        return np.array(found[1])
+
+    def validated(self, others: np.ndarray, y: np.ndarray) -> np.ndarray:
+        alphas = abs(y @ self.x)[others].max() / len(y) * np.geomspace(1, 0.01, 30)
+        errors = np.zeros(len(alphas))
+        for fold, train in enumerate(self.trains[:5]):
+            centred = y - y[train].mean()
+            path = self.path(fold, others, centred[train], alphas)
+            predicted = self.centred[fold][~train][:, others] @ path
+            errors += ((predicted - centred[~train, None]) ** 2).mean(0)
+        return np.array(abs(self.path(5, others, y, alphas[: errors.argmin() + 1])[:, -1]))
 
 
 def tigress(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     random, score = np.random.default_rng(1), np.zeros(x.shape[1])
     for _ in range(100):
-        weighted = x * random.uniform(0.2, 1, x.shape[1])
+        weighted = x * (0.2 + 0.8 * random.random(x.shape[1], np.float32))
         for half in np.array_split(random.permutation(len(y)), 2):
             a, b = weighted[half], y[half]
             entered = lars_path(a - a.mean(0), b - b.mean(), method="lar", max_iter=5)[1]
@@ -74,21 +96,18 @@ def tigress(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return score
 
 
-FITS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
-    "genie3": forest,
-    "lasso": validated,
-    "tigress": tigress,
-}
-
-
-def scores(method: str, regulators: np.ndarray, target: np.ndarray, row: int) -> np.ndarray:
+def scores(method: str, regulators: np.ndarray, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """A regulator is left out of its own model."""
-    others = np.arange(len(regulators)) != row
-    found = np.zeros(len(regulators))
-    if method == "information":
-        found[others] = information(regulators[others], target)
-    else:
-        found[others] = FITS[method](regulators[others].T, target)
+    found = np.zeros((len(rows), len(regulators)))
+    lasso = Lasso(regulators.T) if method == "lasso" else None
+    for own, row, target in zip(found, rows, values, strict=True):
+        others = np.arange(len(regulators)) != row
+        if lasso:
+            own[others] = lasso.validated(others, target)
+        elif method == "information":
+            own[others] = information(regulators[others], target)
+        else:
+            own[others] = (forest if method == "genie3" else tigress)(regulators[others].T, target)
     return found
 
 
@@ -98,9 +117,15 @@ if __name__ == "__main__":
         values = values.argsort(1).argsort(1)
     else:
         values = (values - values.mean(1, keepdims=True)) / values.std(1, keepdims=True)
-    given = values[: int(sys.argv[3])]
-    jobs = [delayed(scores)(method, given, target, row) for row, target in enumerate(values)]
+        values = values.astype(np.float32)
+    given, rows = values[: int(sys.argv[3])], np.arange(len(values))
     with Parallel(n_jobs=-1) as parallel:
+
+        def run(rows: np.ndarray) -> np.ndarray:
+            batches = np.array_split(rows, BATCHES)
+            jobs = (delayed(scores)(method, given, values[some], some) for some in batches)
+            return np.vstack(parallel(jobs))
+
         # The workers start, and load their libraries, before the clock does.
-        parallel(jobs[:4])
-        report(lambda: {"scores": parallel(jobs)})
+        run(rows[:BATCHES])
+        report(lambda: {"scores": run(rows)})

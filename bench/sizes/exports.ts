@@ -8,7 +8,7 @@ import { SCRATCH } from "../bench.ts";
 /** What is timed, and the command that does the same, in which FILE is the file opened. */
 type Action = readonly [name: string, act: (app: App, file: string) => Promise<unknown>, command?: string];
 
-export interface Workspace {
+interface Workspace {
   shape: string;
   usual: `${number} ${string}`;
   /** Each goes on from the one before. One with no name only makes ready for the next. */

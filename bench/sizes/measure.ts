@@ -22,7 +22,7 @@ export interface Run {
 }
 
 /** What is compared of a table: its size, and the cells at its corners. */
-export interface Excerpt {
+interface Excerpt {
   rows: number;
   cells: number;
   corners: string[][];
