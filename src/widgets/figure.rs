@@ -296,10 +296,12 @@ pub fn FigureView(
                     <button class="quiet" aria-label="Zoom in" on:click=move |_| zoom(true)>"+"</button>
                     <button class="quiet" on:click=move |_| act(Gesture::Reset)>"Fit"</button>
                 })}
-                <button class="quiet enlarge" aria-label="Enlarge" title="Fill the window, or go back" aria-pressed=move || is_enlarged.get().to_string() on:click=move |_| is_enlarged.update(|is| *is = !*is)></button>
-                <button class="quiet" disabled=is_stale on:click=move |_| shows_tables.set(true)>"Table"</button>
-                <button class="quiet" hidden=!is_own disabled=is_stale title="Add it to the report, with its settings" on:click=once(move || pin(app, panel, figure))>"Pin"</button>
-                <button class="quiet" disabled=is_stale on:click=move |_| { edited.set(None); is_exporting.set(true) }>"Export"</button>
+                <span class="figure-actions">
+                    <button class="quiet enlarge" aria-label="Enlarge" title="Fill the window, or go back" aria-pressed=move || is_enlarged.get().to_string() on:click=move |_| is_enlarged.update(|is| *is = !*is)></button>
+                    <button class="quiet" disabled=is_stale on:click=move |_| shows_tables.set(true)>"Table"</button>
+                    <button class="quiet" hidden=!is_own disabled=is_stale title="Add it to the report, with its settings" on:click=once(move || pin(app, panel, figure))>"Pin"</button>
+                    <button class="quiet" disabled=is_stale on:click=move |_| { edited.set(None); is_exporting.set(true) }>"Export"</button>
+                </span>
             </div>
             <Dialog title="Export" is_open=is_exporting>
                 {later!(|panel: Shown, figure: Drawing, frame: Memo<Frame>, edited: RwSignal<Option<Editable>>| view! { <Export panel figure edited on_screen=frame.get_untracked() /> })}

@@ -126,7 +126,7 @@ pub fn search(state: State, viewport: Viewport) -> AnyView {
         <input
             type="search"
             aria-label="Find genes"
-            placeholder="Find genes or samples"
+            placeholder="Gene or sample"
             on:input=restart
             on:keydown:target=move |event| if event.key() == "Enter" { untrack(|| go(event.target().value())); }
         />
