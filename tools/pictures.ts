@@ -24,7 +24,11 @@ const SCENES: Record<string, (app: App) => Promise<unknown>> = {
     await app.click("Markers");
     await app.figure(/^Volcano/);
   },
-  survival: (app) => app.goTo("Survival"),
+  survival: async (app) => {
+    await app.goTo("Survival");
+    await app.click("Breast cancer: proliferation");
+    await app.figure(/Histogram of 1,000 random sets/);
+  },
   regulation: (app) => app.goTo("Regulation"),
   pathways: (app) => app.goTo("Pathways"),
   interactome: (app) => app.goTo("Interactome"),
@@ -32,7 +36,8 @@ const SCENES: Record<string, (app: App) => Promise<unknown>> = {
   homework: async (app) => {
     await app.goTo("Learn");
     await app.page.getByRole("link", { name: "Write a lesson" }).click();
-    await app.control("Markdown").waitFor();
+    await app.click("Ready assignment: genes that answer a hormone");
+    await app.page.locator("canvas").first().waitFor();
   },
   report: async (app) => {
     await experiment(app);
@@ -48,11 +53,12 @@ const SCENES: Record<string, (app: App) => Promise<unknown>> = {
 const [site, browser] = await Promise.all([serve(), launch()]);
 const names = process.argv.slice(2);
 for (const name of names.length > 0 ? names : Object.keys(SCENES)) {
-  const app = await App.visit(browser, site.url);
+  const app = await App.visit(browser, site.url, { serviceWorkers: "allow" });
   await app.figure(/clustered by/);
   await SCENES[name](app);
   await app.page.waitForLoadState("networkidle");
   await app.settled();
+  for (const passing of ["Storing…", "Pinned to Figure"]) await app.page.getByText(passing).waitFor({ state: "hidden" });
   await app.page.mouse.move(0, 0);
   await app.page.screenshot({ path: path.join(ROOT, "docs/pictures", `${name}.png`) });
   await app.page.context().close();

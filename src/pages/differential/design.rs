@@ -192,7 +192,7 @@ fn allowances(state: State, design: Setting<DesignSettings>) -> AnyView {
     }
     };
     view! {
-        <Pick label="Same subject" value=subject options=with_chosen("None: all are independent", subject) about="Pairs one person's or cell line's samples, and counts repeats once." />
+        <Pick label="Same subject" value=subject options=with_chosen("None: all are independent", subject) about="Pairs one person's or cell line's samples, so that repeats do not pass for replicates." />
         <Menu label="Adjust for a batch or covariate" on_choose=move |name: String| covariates.update(|all| all.push(name))>{unused}</Menu>
         {move || covariates.get().into_iter().map(covariate).collect_view()}
         {restriction}
