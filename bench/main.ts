@@ -22,10 +22,12 @@ console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.ve
 try {
   for (const group of positionals.length > 0 ? positionals : known) {
     const module: { default: (bench: Bench) => Promise<void> } = await import(`./groups/${group}.ts`);
-    await module.default(bench).catch((error: unknown) => {
+    try {
+      await module.default(bench);
+    } catch (error) {
       console.error(`The group ${group} failed:`, error);
       process.exitCode = 1;
-    });
+    }
   }
 } finally {
   await browser.close();
