@@ -14,6 +14,8 @@ export const SCRATCH = path.join(TARGET, "bench");
 const LONG = 15;
 /** A job of fewer seconds than this is repeated until the clock can measure it. */
 const BRIEF = 0.02;
+/** The milliseconds that the page's workers get for their warm-up, before a job. */
+const WARM_UP = 1000;
 /** A row shows memory from this many megabytes up. */
 const LARGE = 50;
 const BESIDE_PEERS = ["Job", "Heatweave", "Peer", "Result", "Target", "Met"];
@@ -70,7 +72,9 @@ export class Bench {
     const app = await App.visit(this.browser, this.url);
     try {
       await app.figure(/clustered by/);
-      await app.page.waitForLoadState("networkidle");
+      // The network can be idle before the workers are asked for.
+      if (app.page.workers().length === 0) await app.page.waitForEvent("worker");
+      await app.page.waitForTimeout(WARM_UP);
       const peak = await this.watchMemory();
       return { ...(await body(app)), megabytes: peak() };
     } finally {

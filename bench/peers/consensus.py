@@ -12,7 +12,8 @@ PROGRAM = """
     seconds <- system.time(capture.output(suppressMessages({
         x <- x - rowMeans(x)
         counted <- run(d = as.matrix(1 - cor(x)), maxK = 6, repCount = 1000, diss = TRUE, pItem = 0.8,
-                       pFeature = 1, innerLinkage = "average", clusterAlg = "hc", distance = "pearson")
+                       pFeature = 1, innerLinkage = "average", clusterAlg = "hc", distance = "pearson",
+                       verbose = FALSE)
         clusters <- cutree(hclust(as.dist(1 - counted[[2]]), "average"), 2)
     })))[["elapsed"]]
     cat(sprintf('{"seconds": %f, "clusters": [%s]}', seconds, paste(clusters, collapse = ",")))
