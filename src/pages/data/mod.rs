@@ -10,7 +10,7 @@ use heatweave_engine::{
 };
 use heatweave_science::text::{count, significant};
 use heatweave_settings::Choice;
-use heatweave_views::data::Samples;
+use heatweave_views::{Runner, data::Samples};
 use leptos::prelude::*;
 
 pub use self::sheet::leave_out;
@@ -40,13 +40,15 @@ pub fn page() -> AnyView {
     let steps = field!(data, steps);
     let is_open = Memo::new(move |_| app.project.with(|project| project.data().is_some()));
     let samples = Computed::<Samples>::view();
+    // The table does not wait for the box plots, which take as long again.
+    let prepared = Computed::part(|data: &Data, runner| runner.run(data.clone()));
     let shown = Setting::local(if app.route.peek().ends_with("/samples") {
         Part::Samples
     } else {
         Part::Values
     });
     let table = move || {
-        let table = samples.results()?.table.outcome.clone();
+        let table = prepared.results()?.outcome.clone();
         Some(match shown.get() {
             Part::Values => table.matrix(true),
             Part::Samples => table.annotations(Side::Samples),
