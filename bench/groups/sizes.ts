@@ -79,15 +79,21 @@ async function timeJobs(bench: Bench, kind: string, jobs: Job[], folder: string)
   const tab = new Tab(bench);
   for (const [name, usual, command] of jobs) {
     const [page, line]: Run[][] = [[], []];
+    let agrees = true;
     for (const size of sizes(usual)) {
       const words = spelled(command, size, folder);
       const inPage = await tab.run(words);
       const isHopeless = Number(/asks: (\d+)/.exec(String(inPage.time))?.[1]) > 3 * CAP;
       page.push(inPage);
       line.push(isHopeless ? { time: "not run" } : onCommandLine(words));
-      assertAgree(words.join(" "), inPage, line.at(-1)!);
+      try {
+        assertAgree(words.join(" "), inPage, line.at(-1)!);
+      } catch (error) {
+        console.error(String(error));
+        [agrees, process.exitCode] = [false, 1];
+      }
     }
-    report(bench, kind, name, usual, page, line);
+    report(bench, kind, agrees ? name : `${name}, **answers differ**`, usual, page, line);
   }
   await tab.close();
 }
