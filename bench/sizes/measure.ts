@@ -106,7 +106,9 @@ export class Tab {
       return estimate ? { time: `asks: ${estimate[1]}` } : refused(outcome);
     }
     const pause = await longestPause(page);
-    const [time, output] = [await outcome.evaluate(({ seconds }) => seconds), await outcome.evaluate(excerpt)];
+    // The script for R is files, with no table to compare.
+    const { time, hasTable } = await outcome.evaluate(({ seconds, tables }) => ({ time: seconds, hasTable: Object.keys(tables).length > 0 }));
+    const output = hasTable ? await outcome.evaluate(excerpt) : undefined;
     await outcome.dispose();
     return { time, output, pause };
   }
