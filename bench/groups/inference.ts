@@ -81,6 +81,7 @@ async function onRealData(bench: Bench): Promise<void> {
   const again = new Map((await flu.peer("genie3")).edges.map(([source, target, score]) => [`${source} ${target}`, score]));
   const chance = correlation(forests.edges.map(([source, target, score]) => [again.get(`${source} ${target}`) ?? NaN, score]));
   const alike = correlation(paired(ours, forests.edges));
+  assert.ok(alike > 0.5, "Two forests differ by chance alone");
   bench.row("Its scores against the peer's", `r = ${alike.toFixed(3)}`, `another seed: r = ${chance.toFixed(3)}`, "", "within 0.01", alike > chance - 0.01);
 }
 
